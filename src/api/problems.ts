@@ -1,0 +1,36 @@
+import { HTTPException } from "hono/http-exception";
+import { Problem, type ProblemStatus } from "../platform/problem";
+
+const TITLES: Record<ProblemStatus, string> = {
+  400: "Bad Request",
+  401: "Unauthorized",
+  403: "Forbidden",
+  404: "Not Found",
+  409: "Conflict",
+  413: "Content Too Large",
+  415: "Unsupported Media Type",
+  422: "Unprocessable Content",
+  500: "Internal Server Error",
+  503: "Service Unavailable",
+};
+
+function toProblem(error: unknown): Problem {
+  if (error instanceof Problem) return error;
+  if (error instanceof HTTPException && error.status === 400) {
+    return new Problem(400, "malformed_body", "The body is not valid JSON.");
+  }
+  if (error instanceof HTTPException && error.status === 415) {
+    return new Problem(415, "unsupported_type", "Content-Type: this route takes application/json.");
+  }
+  console.error(error);
+  return new Problem(500, "internal_error", "Andante failed to answer. The Worker's log has the cause.");
+}
+
+export function problemResponse(error: unknown): Response {
+  const { status, code, message } = toProblem(error);
+  const headers = {
+    "content-type": "application/problem+json",
+    ...(status === 401 && { "www-authenticate": "Bearer" }),
+  };
+  return new Response(JSON.stringify({ status, title: TITLES[status], code, detail: message }), { status, headers });
+}

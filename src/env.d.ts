@@ -1,0 +1,15 @@
+declare namespace Cloudflare {
+  interface Env {
+    DB: D1Database;
+    JOBS: Queue<import("./platform/jobs").Job>;
+    CRAWLS: DurableObjectNamespace<import("./crawl/crawl-object").CrawlObject>;
+    ORIGINS: DurableObjectNamespace<import("./pacing/origin-object").OriginObject>;
+    API_TOKEN?: string;
+    ALLOW_PRIVATE_TARGETS?: string;
+    LADDER_PAUSES?: string;
+    INDEXNOW_ENDPOINTS?: string;
+    PROXIES?: string;
+  }
+}
+
+type Env = Cloudflare.Env;

@@ -1,0 +1,13 @@
+const HOURLY = "0 * * * *";
+
+type Task = (env: Env, now: number) => Promise<unknown>;
+
+const everyMinute: Task[] = [];
+const everyHour: Task[] = [];
+
+/** One task's failure does not keep the others from running. */
+export async function runTrigger({ cron, scheduledTime }: ScheduledController, env: Env): Promise<void> {
+  for (const task of cron === HOURLY ? everyHour : everyMinute) {
+    await task(env, scheduledTime).catch((error) => console.error(`${task.name} failed`, error));
+  }
+}

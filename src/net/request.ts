@@ -1,0 +1,84 @@
+import { messageOf } from "../platform/problem";
+import { USER_AGENT } from "../platform/product";
+import type { Settings } from "../platform/settings";
+import { guardAddress } from "./address-guard";
+import { BoundedBody } from "./body";
+
+export interface Outbound {
+  url: string;
+  /** Names in lower case. */
+  headers?: Record<string, string>;
+  /** With a body the request is a POST, otherwise a GET. */
+  body?: string;
+  /** For the whole response, its body included. */
+  timeoutMs: number;
+  /** Skips Cloudflare's cache, which otherwise answers for robots.txt and static files. */
+  isFresh?: boolean;
+  allowPrivate: boolean;
+  /** The name of the relay to send through. If that fails, nothing is sent directly. */
+  proxy?: string | null;
+}
+
+export interface Answer {
+  kind: "response";
+  status: number;
+  headers: Headers;
+  body: BoundedBody;
+}
+
+/** Every way that a request can end. `relay_error` and `guarded` say nothing about the site. */
+export type Exchange =
+  | Answer
+  | { kind: "network_error"; message: string; isTimeout: boolean }
+  | { kind: "relay_error"; message: string }
+  | { kind: "guarded"; message: string };
+
+// In production a failed connection does not throw: Cloudflare answers in the site's place, with one of these.
+const EDGE_FAILURES = new Map([
+  [520, "the connection gave an empty or malformed reply"],
+  [521, "the connection was refused"],
+  [522, "the connection timed out"],
+  [523, "no connection: the host is unreachable"],
+  [524, "connected, but no reply came in time"],
+  [525, "no connection: the TLS handshake failed"],
+  [526, "no connection: the certificate is invalid or lacks an intermediate, which browsers may forgive"],
+  [530, "no connection: the host name does not resolve"],
+]);
+
+/** The one way out of the Worker. It follows no redirect, and never throws. */
+export async function request(_settings: Settings, outbound: Outbound): Promise<Exchange> {
+  const refusal = guardAddress(new URL(outbound.url), outbound.allowPrivate);
+  if (refusal) return { kind: "guarded", message: `Not requested: ${refusal}` };
+
+  const abort = new AbortController();
+  const timer = setTimeout(() => abort.abort(), outbound.timeoutMs);
+  const close = () => clearTimeout(timer);
+  const describe = (error: unknown) =>
+    abort.signal.aborted
+      ? `Timed out after ${outbound.timeoutMs / 1000} s`
+      : `The connection failed: ${messageOf(error)}`;
+
+  try {
+    const response = await fetch(outbound.url, {
+      method: outbound.body === undefined ? "GET" : "POST",
+      headers: { "user-agent": USER_AGENT, "accept-encoding": "gzip, br", ...outbound.headers },
+      body: outbound.body,
+      redirect: "manual",
+      signal: abort.signal,
+      ...(outbound.isFresh && { cache: "no-store" }),
+    });
+    const { status, headers } = response;
+    const body = new BoundedBody(response.body, describe, close);
+    const failure = EDGE_FAILURES.get(status);
+    if (!failure) return { kind: "response", status, headers, body };
+    body.drop();
+    return {
+      kind: "network_error",
+      message: `Cloudflare ${status}: ${failure}`,
+      isTimeout: [522, 524].includes(status),
+    };
+  } catch (error) {
+    close();
+    return { kind: "network_error", message: describe(error), isTimeout: abort.signal.aborted };
+  }
+}

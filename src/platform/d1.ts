@@ -1,0 +1,31 @@
+import { retrying } from "./retry";
+
+/** One transaction. It may run twice, so its statements are upserts, never increments. */
+export function writeBatch<Row = unknown>(db: D1Database, statements: D1PreparedStatement[]) {
+  return statements.length > 0 ? retrying(() => db.batch<Row>(statements)) : Promise.resolve([]);
+}
+
+// D1 takes 2 MB in one value. A character can take three bytes, and half the limit is kept as margin.
+const MAX_ARRAY_CHARS = 300_000;
+
+/** Packs rows into as few JSON arrays as D1 will bind, each to be expanded by `json_each(?)`. */
+export function jsonArrays(rows: Iterable<unknown>): string[] {
+  const arrays: string[] = [];
+  let parts: string[] = [];
+  let chars = 0;
+  for (const row of rows) {
+    const part = JSON.stringify(row);
+    if (parts.length > 0 && chars + part.length > MAX_ARRAY_CHARS) {
+      arrays.push(`[${parts.join()}]`);
+      parts = [];
+      chars = 0;
+    }
+    parts.push(part);
+    chars += part.length + 1;
+  }
+  if (parts.length > 0) arrays.push(`[${parts.join()}]`);
+  return arrays;
+}
+
+/** How many rows one step of a deletion removes: D1 runs one query at a time, so a long one stalls every crawl. */
+export const DELETE_STEP_ROWS = 1000;

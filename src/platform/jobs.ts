@@ -1,0 +1,36 @@
+import { retrying } from "./retry";
+
+/**
+ * A queue message. It may be lost, late or doubled, so it carries ids only: what is left to do lives in D1 or in an
+ * object's storage.
+ */
+export type Job = TurnJob | AnalyseJob | DeleteCrawlJob;
+
+/** Invites a consumer to work on one origin of one crawl for about two seconds. */
+export interface TurnJob {
+  kind: "turn";
+  crawlId: string;
+  origin: string;
+}
+
+export interface AnalyseJob {
+  kind: "analyse";
+  crawlId: string;
+  generation: number;
+  /** The step to take. The Crawl object leaves it out, to start the analysis or to revive one that has stalled. */
+  step?: number;
+}
+
+export interface DeleteCrawlJob {
+  kind: "delete_crawl";
+  crawlId: string;
+}
+
+const MAX_MESSAGES_PER_SEND = 100;
+
+export async function sendJobs(env: Env, jobs: Job[], delaySeconds = 0): Promise<void> {
+  for (let start = 0; start < jobs.length; start += MAX_MESSAGES_PER_SEND) {
+    const messages = jobs.slice(start, start + MAX_MESSAGES_PER_SEND).map((body) => ({ body, delaySeconds }));
+    await retrying(() => env.JOBS.sendBatch(messages));
+  }
+}

@@ -1,0 +1,12 @@
+import { Hono } from "hono";
+import { api } from "./api/app";
+import { runJobs } from "./lifecycle/jobs";
+import { runTrigger } from "./lifecycle/triggers";
+import type { Job } from "./platform/jobs";
+
+export { CrawlObject } from "./crawl/crawl-object";
+export { OriginObject } from "./pacing/origin-object";
+
+const app = new Hono<{ Bindings: Env }>().route("/", api);
+
+export default { fetch: app.fetch, queue: runJobs, scheduled: runTrigger } satisfies ExportedHandler<Env, Job>;

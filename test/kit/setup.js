@@ -1,0 +1,7 @@
+import { applyD1Migrations } from "cloudflare:test";
+import { env } from "cloudflare:workers";
+import fc from "fast-check";
+
+await applyD1Migrations(env.DB, env.MIGRATIONS);
+
+fc.configureGlobal({ seed: 429 });
