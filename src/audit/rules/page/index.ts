@@ -1,0 +1,3 @@
+import type { PageRule } from "../rule";
+
+export const PAGE_RULES: PageRule[] = [];
