@@ -1,0 +1,39 @@
+import { builtinModules } from "node:module";
+import { build, type Plugin } from "esbuild";
+import { PACKAGE_ROOT } from "./installation";
+
+/** workerd has Node's modules built in, but offers them to `import` only, so a `require` goes through a stub. */
+const nodeModules: Plugin = {
+  name: "node-modules",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: new RegExp(`^(node:.+|${builtinModules.join("|")})$`) }, ({ path, kind }) => {
+      const name = path.startsWith("node:") ? path : `node:${path}`;
+      return kind === "require-call" ? { path: name, namespace: "required" } : { path: name, external: true };
+    });
+    onLoad({ filter: /^/, namespace: "required" }, ({ path }) => ({
+      contents: `import builtIn from "${path}"; module.exports = builtIn;`,
+    }));
+  },
+};
+
+/** The Worker as one module, built in memory for the same target and export conditions as wrangler builds it. */
+export async function bundleWorker(main: string): Promise<string> {
+  const { outputFiles } = await build({
+    entryPoints: [main],
+    absWorkingDir: PACKAGE_ROOT,
+    bundle: true,
+    write: false,
+    format: "esm",
+    target: "es2024",
+    keepNames: true,
+    conditions: ["workerd", "worker", "browser"],
+    external: ["cloudflare:*"],
+    loader: { ".css": "text", ".svg": "text", ".txt": "text", ".html": "text", ".sql": "text" },
+    // Repeated from tsconfig.json, which esbuild ignores for code under node_modules.
+    jsx: "automatic",
+    jsxImportSource: "hono/jsx",
+    plugins: [nodeModules],
+    logLevel: "silent",
+  });
+  return outputFiles.map((file) => file.text).join("");
+}

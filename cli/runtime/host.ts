@@ -1,0 +1,59 @@
+// The process that holds workerd. It lives as long as its channel to the parent, so it ends however the parent does.
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { Miniflare } from "miniflare";
+import { messageOf } from "../../src/platform/problem";
+import { bundleWorker } from "./bundle";
+import { PACKAGE_ROOT, WRANGLER_CONFIG } from "./installation";
+import { applyMigrations } from "./migrations";
+
+export interface HostOrder {
+  stateDir: string;
+  port: number;
+  inspectorPort?: number | undefined;
+  vars: Record<string, string>;
+}
+
+export type HostReply = { url: string; crons: string[] } | { error: string };
+
+let runtime: Miniflare | undefined;
+
+async function start({ stateDir, port, inspectorPort, vars }: HostOrder): Promise<HostReply> {
+  // `import` would first scan all of wrangler's megabytes for the names it exports.
+  const wrangler: typeof import("wrangler") = createRequire(import.meta.url)("wrangler");
+  const config = wrangler.unstable_readConfig({ config: WRANGLER_CONFIG });
+  const { workerOptions, main = "" } = wrangler.unstable_getMiniflareWorkerOptions(config);
+  const persistRoot = join(stateDir, "v3");
+  const [contents] = await Promise.all([
+    bundleWorker(main),
+    applyMigrations(persistRoot, wrangler.unstable_splitSqlQuery),
+  ]);
+
+  runtime = new Miniflare({
+    ...workerOptions,
+    name: "andante",
+    modulesRoot: PACKAGE_ROOT,
+    modules: [{ type: "ESModule", path: join(PACKAGE_ROOT, "worker.js"), contents }],
+    bindings: { ...config.vars, ...vars },
+    // By the binding's name, so that a database id in wrangler.toml does not move the local data.
+    d1Databases: ["DB"],
+    defaultPersistRoot: persistRoot,
+    host: "127.0.0.1",
+    port,
+    inspectorPort,
+    unsafeTriggerHandlers: true,
+    // Otherwise each outbound request passes through a second Worker, to lose a header that Andante never sends.
+    stripCfConnectingIp: false,
+    cf: false,
+  });
+  return { url: (await runtime.ready).origin, crons: config.triggers.crons ?? [] };
+}
+
+process.once("message", async (order: HostOrder) => {
+  process.send?.(await start(order).catch((error): HostReply => ({ error: messageOf(error) })));
+});
+
+process.once("disconnect", async () => {
+  await runtime?.dispose().catch(() => {});
+  process.exit();
+});
