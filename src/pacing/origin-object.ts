@@ -1,3 +1,151 @@
 import { DurableObject } from "cloudflare:workers";
+import { sendJobs, type TurnJob } from "../platform/jobs";
+import { readSettings } from "../platform/settings";
+import type { Hold } from "./hold";
+import type { Ladder } from "./ladder";
+import {
+  applyRefusal,
+  applyTerms,
+  freshOrigin,
+  type NumberedEvent,
+  type OriginState,
+  type Report,
+  type Terms,
+} from "./origin-state";
+import { type Ask, Pacer, type Verdict } from "./pacer";
 
-export class OriginObject extends DurableObject<Env> {}
+export interface PermitRequest extends Pick<Ask, "slot" | "crawlId" | "flightMs"> {
+  waitMs: number;
+  /** Sent when the wait is over, if the caller has to be turned away. */
+  wake?: TurnJob;
+}
+
+/** How one crawl stands with the origin. */
+export interface Standing {
+  ladder: Ladder;
+  hold: Hold;
+  measuredRate: number;
+  hasShared: boolean;
+  events: NumberedEvent[];
+}
+
+interface Waiter extends Ask {
+  wake?: TurnJob | undefined;
+  answer: (verdict: Verdict) => void;
+}
+
+export const originObject = (env: Env, origin: string) => env.ORIGINS.getByName(origin);
+
+/** One for each origin. It grants every permit, and keeps the ladders and the hold. */
+export class OriginObject extends DurableObject<Env> {
+  private readonly kv = this.ctx.storage.kv;
+  private readonly state = this.kv.get<OriginState>("state") ?? freshOrigin();
+  private readonly sleepers: Map<string, { job: TurnJob; until: number }> = this.kv.get("sleepers") ?? new Map();
+  private readonly pacer = Pacer.afterReset(this.state, this.kv.get("clocks") ?? new Map(), Date.now());
+  private waiters: Waiter[] = [];
+  private timer: ReturnType<typeof setTimeout> | null = null;
+
+  /** Answers at the moment when the request may leave, or as soon as it is clear that it may not. */
+  acquire({ waitMs, ...request }: PermitRequest): Promise<Verdict> {
+    const askedAt = Date.now();
+    this.pacer.release(request.slot);
+    return new Promise((answer) => {
+      this.waiters.push({ ...request, askedAt, giveUpAt: askedAt + waitMs, answer });
+      this.serve();
+    });
+  }
+
+  release(slot: string): void {
+    this.pacer.release(slot);
+    this.serve();
+  }
+
+  report(report: Report): void {
+    applyRefusal(this.state, report, readSettings(this.env).ladderPausesMs, Date.now());
+    this.save();
+  }
+
+  holdGuests(holdMs: number): void {
+    this.state.guestsHeldUntil = Math.max(this.state.guestsHeldUntil, Date.now() + holdMs);
+    this.save();
+  }
+
+  agree(terms: Terms): Standing | null {
+    const before = JSON.stringify([...this.state.members]);
+    applyTerms(this.state, terms, Date.now());
+    // Crawls repeat their terms after every turn, and each write is billed.
+    if (JSON.stringify([...this.state.members]) !== before) this.save();
+    return this.standing(terms.crawlId);
+  }
+
+  standing(crawlId: string): Standing | null {
+    const member = this.state.members.get(crawlId);
+    if (!member) return null;
+    const { ladder, hasShared, events } = member;
+    const { hold } = this.state;
+    const now = Date.now();
+    return {
+      ladder,
+      hold,
+      hasShared,
+      events,
+      measuredRate: hold.until > now ? 0 : this.pacer.measuredRate(crawlId, now),
+    };
+  }
+
+  leave(crawlId: string): void {
+    this.state.members.delete(crawlId);
+    this.pacer.forget(crawlId);
+    this.save();
+  }
+
+  /** Ends a hold, or a long wait for a permit, by inviting the turns that were sent away. */
+  override async alarm(): Promise<void> {
+    const due = [...this.sleepers].filter(([, { until }]) => until <= Date.now());
+    for (const [key] of due) this.sleepers.delete(key);
+    this.saveSleepers();
+    // A wake that is lost here is made good by the crawl's own alarm.
+    await sendJobs(
+      this.env,
+      due.map(([, { job }]) => job),
+    );
+  }
+
+  private save(): void {
+    this.kv.put("state", this.state);
+    this.serve();
+  }
+
+  private serve(): void {
+    const now = Date.now();
+    let nextAt = Number.POSITIVE_INFINITY;
+    this.waiters = this.waiters.filter((waiter) => {
+      const verdict = this.pacer.decide(this.state, waiter, now);
+      if (verdict.kind === "waiting") nextAt = Math.min(nextAt, verdict.retryAt);
+      else this.answer(waiter, verdict, now);
+      return verdict.kind === "waiting";
+    });
+    clearTimeout(this.timer);
+    this.timer = this.waiters.length > 0 ? setTimeout(() => this.serve(), Math.ceil(nextAt - now)) : null;
+  }
+
+  private answer({ crawlId, wake, answer }: Waiter, verdict: Verdict, now: number): void {
+    if (verdict.kind === "granted" && crawlId && Pacer.isSlow(this.state, crawlId)) {
+      this.kv.put("clocks", this.pacer.clocks);
+    }
+    if (wake && "until" in verdict && verdict.until > now) {
+      const key = `${wake.crawlId} ${wake.origin}`;
+      if (this.sleepers.get(key)?.until !== verdict.until) {
+        this.sleepers.set(key, { job: wake, until: verdict.until });
+        this.saveSleepers();
+      }
+    }
+    answer(verdict);
+  }
+
+  private saveSleepers(): void {
+    this.kv.put("sleepers", this.sleepers);
+    const deadlines = [...this.sleepers.values()].map(({ until }) => until);
+    if (deadlines.length > 0) void this.ctx.storage.setAlarm(Math.min(...deadlines));
+  }
+}

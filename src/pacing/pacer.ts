@@ -1,0 +1,121 @@
+import { activeMembers, type OriginState } from "./origin-state";
+
+/** Guests of an origin share this many requests a second. */
+export const GUEST_CEILING = 5;
+
+// A turn that had to leave is called back this long before its permit, to allow for the queue.
+const WAKE_LEAD_MS = 1500;
+const MEASURING_WINDOW_MS = 10_000;
+
+export interface Ask {
+  /** One connection of one caller. Asking again gives back the permit that the slot had. */
+  slot: string;
+  /** Null for a guest. */
+  crawlId: string | null;
+  askedAt: number;
+  giveUpAt: number;
+  /** How long the request may take, after which a slot that was never given back is free. */
+  flightMs: number;
+}
+
+export type Verdict =
+  | { kind: "granted"; epoch: number }
+  | { kind: "held"; until: number }
+  | { kind: "later"; until: number }
+  | { kind: "halted" };
+
+/** Keeps asking, at `retryAt` or when a slot is given back. */
+type Waiting = { kind: "waiting"; retryAt: number };
+
+// Clocks that belong to no one crawl.
+const ALL_CRAWLS = "*";
+const GUESTS = "guests";
+
+/**
+ * Timers fire late, and the rate would sink if each delay were passed on to the next permit. So a permit may count as
+ * granted up to this much earlier: too little for any second to hold more than the ceiling plus one.
+ */
+function graceMs(ceiling: number): number {
+  const allowed = Math.floor(Math.max(ceiling + 1, ceiling * 1.1));
+  return Math.min(20, ((allowed / ceiling - 1) * 1000) / 4);
+}
+
+/** Spaces an origin's permits evenly, and counts the requests in flight. It has no clock or storage of its own. */
+export class Pacer {
+  private readonly flights = new Map<string, { crawlId: string; until: number }>();
+  private readonly recent = new Map<string, { since: number; grants: number[] }>();
+
+  /** `clocks` holds when the last permit counted as granted: for each crawl, for all together, and for guests. */
+  constructor(readonly clocks = new Map<string, number>()) {}
+
+  /** After a reset nobody knows when the last permit was granted, so it is taken to be now. */
+  static afterReset(state: OriginState, slowClocks: Map<string, number>, now: number): Pacer {
+    const unstored = [...state.members.keys()].filter((crawlId) => !Pacer.isSlow(state, crawlId));
+    const names = unstored.length > 0 ? [...unstored, ALL_CRAWLS] : [];
+    return new Pacer(new Map([...slowClocks, ...names.map((name) => [name, now] as const)]));
+  }
+
+  /** A slow crawl's object goes to sleep between permits, so its clock must be stored. */
+  static isSlow(state: OriginState, crawlId: string): boolean {
+    return (state.members.get(crawlId)?.ladder.ceiling ?? 1) < 1;
+  }
+
+  decide(state: OriginState, ask: Ask, now: number): Verdict | Waiting {
+    const member = ask.crawlId === null ? null : state.members.get(ask.crawlId);
+    if (member === undefined || member?.isHalted) return { kind: "halted" };
+    const heldUntil = Math.max(state.hold.until, member ? 0 : state.guestsHeldUntil);
+    if (heldUntil > now) return { kind: "held", until: heldUntil };
+
+    const ceilings = new Map([[ask.crawlId ?? GUESTS, member?.ladder.ceiling ?? GUEST_CEILING]]);
+    if (member) ceilings.set(ALL_CRAWLS, Math.max(...activeMembers(state).map(({ ladder }) => ladder.ceiling)));
+    const dueAt = Math.max(...[...ceilings].map(([name, ceiling]) => (this.clocks.get(name) ?? 0) + 1000 / ceiling));
+    if (dueAt > Math.max(now, ask.giveUpAt)) return { kind: "later", until: Math.floor(dueAt - WAKE_LEAD_MS) };
+    if (dueAt > now) return { kind: "waiting", retryAt: dueAt };
+
+    if (ask.crawlId !== null) {
+      if (this.isFull(state, ask.crawlId, now)) {
+        return now < ask.giveUpAt ? { kind: "waiting", retryAt: ask.giveUpAt } : { kind: "later", until: now };
+      }
+      this.flights.set(ask.slot, { crawlId: ask.crawlId, until: now + ask.flightMs });
+      this.grantsOf(ask.crawlId, now).grants.push(now);
+    }
+    // Never before the ask: time in which nobody waited earns no burst.
+    const countsAt = Math.max(dueAt, ask.askedAt, now - Math.min(...[...ceilings.values()].map(graceMs)));
+    for (const name of ceilings.keys()) this.clocks.set(name, countsAt);
+    return { kind: "granted", epoch: state.epoch };
+  }
+
+  release(slot: string): void {
+    this.flights.delete(slot);
+  }
+
+  forget(crawlId: string): void {
+    this.clocks.delete(crawlId);
+    this.recent.delete(crawlId);
+  }
+
+  measuredRate(crawlId: string, now: number): number {
+    if (!this.recent.has(crawlId)) return 0;
+    const { since, grants } = this.grantsOf(crawlId, now);
+    const spanMs = Math.min(Math.max(now - since, 1000), MEASURING_WINDOW_MS);
+    // The first grant opens the span, and is not within it.
+    return Math.round((grants.filter((at) => at > since).length / spanMs) * 100_000) / 100;
+  }
+
+  private grantsOf(crawlId: string, now: number) {
+    const record = this.recent.get(crawlId) ?? { since: now, grants: [] };
+    this.recent.set(crawlId, record);
+    while ((record.grants[0] ?? now) <= now - MEASURING_WINDOW_MS) record.grants.shift();
+    return record;
+  }
+
+  private isFull(state: OriginState, crawlId: string, now: number): boolean {
+    let own = 0;
+    for (const [slot, flight] of this.flights) {
+      if (flight.until <= now) this.flights.delete(slot);
+      else if (flight.crawlId === crawlId) own++;
+    }
+    const highest = Math.max(...activeMembers(state).map(({ concurrency }) => concurrency));
+    return own >= (state.members.get(crawlId)?.concurrency ?? 0) || this.flights.size >= highest;
+  }
+}
