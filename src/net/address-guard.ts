@@ -13,6 +13,9 @@ const bare = (hostname: string) => hostname.toLowerCase().replace(/^\[|\]$|\.$/g
 /** The URL parser has by now turned every other spelling of an address into one of these two shapes. */
 export const isIpAddress = (hostname: string) => /^\d+\.\d+\.\d+\.\d+$|:/.test(bare(hostname));
 
+export const isLoopback = (hostname: string) =>
+  isIpAddress(hostname) ? ipaddr.process(bare(hostname)).range() === "loopback" : bare(hostname) === "localhost";
+
 /** Judges the `hostname` of a parsed URL, or an address from a resolver. A name is judged as written, not resolved. */
 export function reachOf(hostname: string): Reach {
   const host = bare(hostname);

@@ -3,6 +3,8 @@ import { USER_AGENT } from "../platform/product";
 import type { Settings } from "../platform/settings";
 import { guardAddress } from "./address-guard";
 import { BoundedBody } from "./body";
+import { sendThroughRelay } from "./relay";
+import { RELAY_GRACE_MS } from "./relay-protocol";
 
 export interface Outbound {
   url: string;
@@ -26,12 +28,14 @@ export interface Answer {
   body: BoundedBody;
 }
 
-/** Every way that a request can end. `relay_error` and `guarded` say nothing about the site. */
-export type Exchange =
-  | Answer
+/** `relay_error` and `guarded` say nothing about the site. */
+export type Failure =
   | { kind: "network_error"; message: string; isTimeout: boolean }
   | { kind: "relay_error"; message: string }
   | { kind: "guarded"; message: string };
+
+/** Every way that a request can end. */
+export type Exchange = Answer | Failure;
 
 // In production a failed connection does not throw: Cloudflare answers in the site's place, with one of these.
 const EDGE_FAILURES = new Map([
@@ -45,13 +49,30 @@ const EDGE_FAILURES = new Map([
   [530, "no connection: the host name does not resolve"],
 ]);
 
+function send({ relays }: Settings, outbound: Outbound, signal: AbortSignal) {
+  const { url, body, proxy } = outbound;
+  const headers = { "user-agent": USER_AGENT, "accept-encoding": "gzip, br", ...outbound.headers };
+  if (proxy != null) {
+    const order = { url, headers, body, timeout_ms: outbound.timeoutMs, allow_private: outbound.allowPrivate };
+    return sendThroughRelay(relays, proxy, order, signal);
+  }
+  return fetch(url, {
+    method: body === undefined ? "GET" : "POST",
+    headers,
+    body,
+    redirect: "manual",
+    signal,
+    ...(outbound.isFresh && { cache: "no-store" }),
+  });
+}
+
 /** The one way out of the Worker. It follows no redirect, and never throws. */
-export async function request(_settings: Settings, outbound: Outbound): Promise<Exchange> {
+export async function request(settings: Settings, outbound: Outbound): Promise<Exchange> {
   const refusal = guardAddress(new URL(outbound.url), outbound.allowPrivate);
   if (refusal) return { kind: "guarded", message: `Not requested: ${refusal}` };
 
   const abort = new AbortController();
-  const timer = setTimeout(() => abort.abort(), outbound.timeoutMs);
+  const timer = setTimeout(() => abort.abort(), outbound.timeoutMs + (outbound.proxy ? RELAY_GRACE_MS : 0));
   const close = () => clearTimeout(timer);
   const describe = (error: unknown) =>
     abort.signal.aborted
@@ -59,14 +80,11 @@ export async function request(_settings: Settings, outbound: Outbound): Promise<
       : `The connection failed: ${messageOf(error)}`;
 
   try {
-    const response = await fetch(outbound.url, {
-      method: outbound.body === undefined ? "GET" : "POST",
-      headers: { "user-agent": USER_AGENT, "accept-encoding": "gzip, br", ...outbound.headers },
-      body: outbound.body,
-      redirect: "manual",
-      signal: abort.signal,
-      ...(outbound.isFresh && { cache: "no-store" }),
-    });
+    const response = await send(settings, outbound, abort.signal);
+    if ("kind" in response) {
+      close();
+      return response;
+    }
     const { status, headers } = response;
     const body = new BoundedBody(response.body, describe, close);
     const failure = EDGE_FAILURES.get(status);
