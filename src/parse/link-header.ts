@@ -1,0 +1,35 @@
+/** A `<link>` element, or an entry of the Link header. */
+export interface Relation {
+  href: string;
+  /** In lower case. */
+  rels: string[];
+  hreflang?: string;
+  /** Has `hreflang`, `lang`, `media` or `type`, any of which makes Google pass over a canonical. */
+  isQualified: boolean;
+  place: "head" | "body" | "header";
+}
+
+export const splitRel = (rel: string) => rel.toLowerCase().split(/\s+/);
+
+// A target, or one parameter with a quoted or bare value. Whatever matches neither is a separator.
+const TOKEN = /<([^<>]*)>|([^\s;,=<]+)(?:\s*=\s*(?:"((?:[^"\\]|\\.)*)"?|([^;,]*)))?/g;
+
+/** RFC 8288. */
+export function readLinkHeader(header: string | null): Relation[] {
+  const entries: { href: string; parameters: Map<string, string> }[] = [];
+  for (const [, href, name = "", quoted, bare = ""] of header?.matchAll(TOKEN) ?? []) {
+    const parameters = entries.at(-1)?.parameters;
+    if (href !== undefined) entries.push({ href, parameters: new Map() });
+    else if (!parameters?.has(name.toLowerCase())) parameters?.set(name.toLowerCase(), quoted ?? bare.trim());
+  }
+  // With `anchor`, a link is about some other resource.
+  return entries
+    .filter(({ parameters }) => !parameters.has("anchor"))
+    .map(({ href, parameters }) => ({
+      href,
+      rels: splitRel(parameters.get("rel") ?? ""),
+      hreflang: parameters.get("hreflang"),
+      isQualified: ["hreflang", "lang", "media", "type"].some((name) => parameters.has(name)),
+      place: "header",
+    }));
+}

@@ -1,0 +1,26 @@
+const MAX_QUOTE_CHARS = 200;
+const NEEDS_COLLAPSING = /[^!-~ ]| {2}/;
+const BLANKS = /[\s\p{Cc}]+/gu;
+const LONE_SURROGATE = /\p{Cs}/gu;
+
+/** Collapses white space, and cuts to `maxChars` with an ellipsis. The result is well-formed Unicode. */
+export function tidy(text: string, maxChars: number): string {
+  const isPlain = !NEEDS_COLLAPSING.test(text);
+  const collapsed = (isPlain ? text : text.replace(BLANKS, " ")).trim();
+  const cut = collapsed.length > maxChars ? `${collapsed.slice(0, maxChars - 1)}…` : collapsed;
+  return isPlain ? cut : cut.replace(LONE_SURROGATE, "");
+}
+
+/** A value from the page, short enough to show in a finding. */
+export const quote = (text: string) => tidy(text, MAX_QUOTE_CHARS);
+
+/** East Asian wide and full-width characters. */
+export const isWide = (code: number) =>
+  (code >= 0x1100 && code <= 0x115f) ||
+  (code >= 0x2e80 && code <= 0xa4cf) ||
+  (code >= 0xac00 && code <= 0xd7a3) ||
+  (code >= 0xf900 && code <= 0xfaff) ||
+  (code >= 0xfe30 && code <= 0xfe6f) ||
+  (code >= 0xff01 && code <= 0xff60) ||
+  (code >= 0xffe0 && code <= 0xffe6) ||
+  (code >= 0x20000 && code <= 0x3fffd);
