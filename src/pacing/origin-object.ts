@@ -125,7 +125,7 @@ export class OriginObject extends DurableObject<Env> {
       else this.answer(waiter, verdict, now);
       return verdict.kind === "waiting";
     });
-    clearTimeout(this.timer);
+    if (this.timer) clearTimeout(this.timer);
     this.timer = this.waiters.length > 0 ? setTimeout(() => this.serve(), Math.ceil(nextAt - now)) : null;
   }
 
