@@ -1,0 +1,49 @@
+#!/usr/bin/env node
+// A stand-in for wrangler and the account behind it, kept in account.json. It refuses what wrangler 4.86 refuses.
+import { readFileSync, writeFileSync } from "node:fs";
+
+const account = JSON.parse(readFileSync("account.json", "utf8"));
+const config = readFileSync("wrangler.toml", "utf8");
+const args = process.argv.slice(2);
+const line = args.join(" ");
+process.on("exit", () => writeFileSync("account.json", JSON.stringify(account)));
+
+function fail(message) {
+  console.error(message);
+  process.exit(1);
+}
+
+function needQueue(name) {
+  if (!account.queues.includes(name)) fail(`Queue "${name}" does not exist.`);
+}
+
+function needDatabase() {
+  if (!account.databases.some(({ uuid }) => config.includes(`database_id = "${uuid}"`))) fail("missing a database_id");
+}
+
+const commands = {
+  whoami: () => (account.isSignedOut ? fail('{"loggedIn":false}') : { loggedIn: true }),
+  "d1 list --json": () => account.databases,
+  "d1 create": () => {
+    if (account.databases.some(({ name }) => name === args[2])) fail("A database with that name already exists");
+    account.databases.push({ name: args[2], uuid: crypto.randomUUID() });
+  },
+  "queues info": () => needQueue(args[2]),
+  "queues create": () => {
+    if (account.queues.includes(args[2])) fail("Queue name is already taken");
+    account.queues.push(args[2]);
+  },
+  "d1 migrations apply DB --remote": needDatabase,
+  "secret list": () => Object.keys(account.secrets ?? fail('Worker "andante" not found.')).map((name) => ({ name })),
+  deploy: () => {
+    needDatabase();
+    needQueue(/queue = "(.*)"/.exec(config)[1]);
+    account.secrets = { ...account.secrets, ...(args[1] === "--secrets-file" && JSON.parse(readFileSync(args[2]))) };
+  },
+};
+
+const command = Object.keys(commands).find((name) => line.startsWith(name)) ?? fail(`Unknown command: ${line}`);
+if (command === account.failing) fail("A request to the Cloudflare API failed.");
+const output = commands[command]();
+if (output) console.log(JSON.stringify(output, null, 2));
+else if (command !== "queues info") account.changes.push(command);
