@@ -5,6 +5,8 @@ import { MIMEType } from "whatwg-mimetype";
 import { Problem } from "../platform/problem";
 
 const MAX_FILE_BYTES = 10 * 1024 * 1024;
+// More than a spreadsheet has, so only a file of empty lines comes near it.
+const MAX_LINES = 1_100_000;
 // papaparse works through the text in chunks of this size, which bounds what one row can cost.
 const MAX_ROW_CHARS = 100_000;
 
@@ -57,6 +59,7 @@ export function visitRows(text: string, delimiter: string, visit: (row: Row) => 
   let line = 1;
   let brokenAt: number | null = null;
   const chunk = ({ data, errors, meta }: Papa.ParseResult<string[]>, parser: Papa.Parser) => {
+    if (line > MAX_LINES) throw new Problem(413, "too_large", "The file has more than a million lines.");
     const misquoted = new Set(errors.map(({ row }) => row));
     if (data.length === 0 && text.length - meta.cursor > MAX_ROW_CHARS) brokenAt = line;
     const goesOn = data.every((written, index) => {

@@ -9,7 +9,8 @@ export const isPath = (cell: string) => /^\/(?!\/)/.test(cell);
 export const isUrlLike = (cell: string) => hasWebScheme(cell) || isPath(cell) || BARE_URL.test(cell);
 
 /** Tells a mistyped URL, which is reported, from a title or a header, which is passed over. */
-export const isAttemptedUrl = (cell: string) => /^\S*:\/|^https?\b\S|^[^\s(]*[a-z][./][a-z]\S*$/i.test(cell);
+export const isAttemptedUrl = (cell: string) =>
+  /^\S*:\/|^https?\b\S|^[^\s(]*[a-z][./][a-z]\S*$/i.test(cell.slice(0, 300));
 
 /** A bare `example.com/a` means HTTPS, and a path belongs to `base`. */
 export function readUrlCell(cell: string, base: string | undefined): { url: string } | { reason: string } {

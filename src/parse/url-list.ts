@@ -15,7 +15,7 @@ export interface RejectedLine {
 const MAX_ROWS = 100_000;
 
 // What separates two URLs in a map that was typed, or taken from a server's rules.
-const SPACES_OR_ARROW = /(?:[ \t]|[-=]>|→)+/g;
+const SPACES_OR_ARROW = /[ \t]*(?:[-=]>|→)[ \t]*|[ \t]+/g;
 
 /** Visits the rows that are meant to hold URLs: not titles, headers (also repeated ones) or comments. */
 function visitEntries(text: string, { delimiter, header, firstLine }: Layout, visit: (row: Row) => void): void {

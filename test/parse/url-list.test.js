@@ -100,6 +100,7 @@ describe("a list of URLs", () => {
     ["a file without URLs", "name,price\nhat,3", /no URL.*name,price/],
     ["a quote that would swallow rows", 'url,title\n~/a,A\n~/b,"B\n~/c,C', /line 3/],
     ["an endless line", `~/a\n${",".repeat(3_000_000)}`, /line 2/],
+    ["endless empty lines", "\n".repeat(9_000_000), /a million lines/],
     ["more than 10 MB", new Uint8Array(11_000_000), /10 MB/],
   ])("refuses %s, and names the cause", (_, file, cause) => {
     expect(() => list(file, "text/csv")).toThrow(cause);
@@ -143,6 +144,10 @@ describe("a redirect map", () => {
   it("puts paths on the base, and rejects them without one", () => {
     expect(map("/a /x 301", SITE).rows).toEqual(["/a /x"]);
     expect(map("/a,/x").rejected).toMatchObject([{ line: 1, reason: expect.stringContaining("old URL is a path") }]);
+  });
+
+  it("refuses megabytes of spaces with a problem", () => {
+    expect(() => map(" ".repeat(10_000_000))).toThrow(Problem);
   });
 
   it("says which side of a row is wrong", () => {
