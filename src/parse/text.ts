@@ -24,3 +24,9 @@ export const isWide = (code: number) =>
   (code >= 0xff01 && code <= 0xff60) ||
   (code >= 0xffe0 && code <= 0xffe6) ||
   (code >= 0x20000 && code <= 0x3fffd);
+
+/** The room that text takes, in characters. A wide one counts twice, and a mark that sits on another not at all. */
+export function displayLength(text: string): number {
+  const characters = [...text.normalize().replace(/[\p{Mn}\p{Cf}]/gu, "")];
+  return characters.reduce((length, each) => length + (isWide(each.codePointAt(0) ?? 0) ? 2 : 1), 0);
+}

@@ -1,4 +1,5 @@
-import type { CrawlContext, Facts, Message, Page } from "./rule";
+import type { Facts } from "../../parse/facts";
+import type { CrawlContext, Message, Page } from "./rule";
 
 export type AnsweredPage = Page & { status: number; facts: Facts };
 export type HtmlPage = AnsweredPage & { facts: { html: NonNullable<Facts["html"]> } };

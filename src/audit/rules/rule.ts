@@ -1,4 +1,5 @@
 import type { CrawlOptions } from "../../crawl/options";
+import type { Facts } from "../../parse/facts";
 
 export const SEVERITIES = ["error", "warning", "notice"] as const;
 export type Severity = (typeof SEVERITIES)[number];
@@ -32,13 +33,6 @@ export interface RuleText {
   firesWhen: string;
   why: string;
   fix: string;
-}
-
-/** The part of the parser's facts that the guards read. To be replaced by an import of the parser's own type. */
-export interface Facts {
-  isChallenge: boolean;
-  notIndexable: string | null;
-  html: null | { title: string | null; description: string | null; wordCount: number; textHash: string };
 }
 
 /** A settled internal URL, as a rule sees it. */

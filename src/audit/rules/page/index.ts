@@ -1,3 +1,28 @@
 import type { PageRule } from "../rule";
+import { ASSET_RULES } from "./assets";
+import { CANONICAL_RULES } from "./canonicals";
+import { CONTENT_RULES } from "./content";
+import { HREFLANG_RULES } from "./hreflang";
+import { INDEXABILITY_RULES } from "./indexability";
+import { LINK_RULES } from "./links";
+import { PERFORMANCE_RULES } from "./performance";
+import { RESPONSE_RULES } from "./response";
+import { SECURITY_RULES } from "./security";
+import { STRUCTURED_RULES } from "./structured";
+import { TITLE_RULES } from "./titles";
+import { URL_RULES } from "./urls";
 
-export const PAGE_RULES: PageRule[] = [];
+export const PAGE_RULES: PageRule[] = [
+  ...RESPONSE_RULES,
+  ...INDEXABILITY_RULES,
+  ...CANONICAL_RULES,
+  ...TITLE_RULES,
+  ...CONTENT_RULES,
+  ...LINK_RULES,
+  ...ASSET_RULES,
+  ...HREFLANG_RULES,
+  ...STRUCTURED_RULES,
+  ...URL_RULES,
+  ...SECURITY_RULES,
+  ...PERFORMANCE_RULES,
+];

@@ -1,0 +1,95 @@
+import { isHtml, isIndexable, isOk, isRoot, onHiddenStaging } from "../guards";
+import { type PageRule, pageRule } from "../rule";
+
+const group = "indexability";
+
+export const INDEXABILITY_RULES: PageRule[] = [
+  pageRule({
+    id: "noindex",
+    severity: "notice",
+    group,
+    title: "Marked noindex",
+    firesWhen: "A 200 response says noindex, or its unavailable_after date has passed.",
+    why: "The URL is kept out of search results. That is right for a basket or a search page, and costly for a page that should rank.",
+    fix: "If the page should be found, remove the directive from its robots meta tag or X-Robots-Tag header.",
+    appliesTo: isOk,
+    skips: onHiddenStaging,
+    check: ({ facts: { directives } }) => directives?.noindex && `Kept out of the index by ${directives.noindex}`,
+  }),
+  pageRule({
+    id: "noindex_home",
+    severity: "error",
+    group,
+    title: "Home page marked noindex",
+    firesWhen: "The root page of an origin says noindex.",
+    why: "The site cannot be found by its own name. This is often a staging setting that went live with the site.",
+    fix: "Remove the directive, and check the site-wide setting or server rule that put it there.",
+    appliesTo: isRoot,
+    skips: onHiddenStaging,
+    check: ({ facts: { directives } }) =>
+      directives?.noindex && `The home page is kept out of the index by ${directives.noindex}`,
+  }),
+  pageRule({
+    id: "nofollow_page",
+    severity: "warning",
+    group,
+    title: "All links marked nofollow",
+    firesWhen: "An indexable page says nofollow in a robots meta tag or header.",
+    why: "Search engines follow none of the page's links, its navigation included, so it supports no other page.",
+    fix: "Remove nofollow from the directive. Mark the single links that need it with rel=nofollow, ugc or sponsored.",
+    appliesTo: isIndexable,
+    // An indexable page that says noindex is on a staging site, and its nofollow is part of the same hiding.
+    check: ({ facts: { directives } }) =>
+      !directives?.noindex && directives?.nofollow && `No link is followed, because of ${directives.nofollow}`,
+  }),
+  pageRule({
+    id: "directive_conflict",
+    severity: "warning",
+    group,
+    title: "Robots directives disagree",
+    firesWhen: "The tags and headers that apply to Googlebot say both index and noindex, or both follow and nofollow.",
+    why: "Google obeys the stricter directive, which may not be the one that was meant.",
+    fix: "Set directives in one place. Two plugins, or a template and a server rule, are the usual sources.",
+    appliesTo: isOk,
+    skips: onHiddenStaging,
+    check: ({ facts: { directives } }) => directives?.conflict && `The page says both ${directives.conflict}`,
+  }),
+  pageRule({
+    id: "directive_unknown",
+    severity: "notice",
+    group,
+    title: "Unknown robots directive",
+    firesWhen: "A directive is not one that Google or Bing has documented, such as `no-index`.",
+    why: "Search engines ignore what they do not know, so a misspelt directive does nothing.",
+    fix: "Correct the spelling, and separate directives with commas.",
+    appliesTo: isOk,
+    check: ({ facts: { directives } }) =>
+      directives?.unknown && `Search engines ignore ${directives.unknown.map((name) => `"${name}"`).join(", ")}`,
+  }),
+  pageRule({
+    id: "snippet_blocked",
+    severity: "notice",
+    group,
+    title: "Snippet or images withheld",
+    firesWhen: "An indexable page says nosnippet, max-snippet:0 or noimageindex.",
+    why: "The page is listed without a text snippet, or its images are left out of image search, and so it draws fewer clicks.",
+    fix: "Remove the directive unless that is intended. To hide one passage, use the data-nosnippet attribute.",
+    appliesTo: isIndexable,
+    check: ({ facts: { directives } }) => directives?.snippet && `Search results are limited by ${directives.snippet}`,
+  }),
+  pageRule({
+    id: "head_broken",
+    severity: "warning",
+    group,
+    title: "Head ends early",
+    firesWhen:
+      "Metadata in `<head>` follows text, or an element other than title, meta, link, script, style, base, noscript and template.",
+    why: "Google takes such an element for the start of the body, and may ignore the canonical, hreflang and other tags after it.",
+    fix: "Move the element into the body. Tracking images and frames are the usual cause.",
+    appliesTo: isHtml,
+    check({ facts }) {
+      const { brokenHead } = facts.html;
+      return brokenHead && `The head is ended by ${brokenHead.by}, before ${brokenHead.before}`;
+    },
+  }),
+];

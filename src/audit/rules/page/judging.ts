@@ -1,0 +1,21 @@
+// What the page rules share: two guards, and the way that a message shows a value.
+import type { Flaw } from "../../../parse/facts";
+import { type HtmlPage, isIndexable } from "../guards";
+import type { Page } from "../rule";
+
+/** An indexable page with content of its own. What a JavaScript shell lacks, its script may supply. */
+export const hasContent = (page: Page): page is HtmlPage => isIndexable(page) && !page.facts.html.shell;
+
+/** For a rule that says something is missing: it may be in the part of a truncated page that was not read. */
+export const hasWholeContent = (page: Page): page is HtmlPage => hasContent(page) && !page.isTruncated;
+
+export const figure = (value: number) => value.toLocaleString("en-US");
+
+export const counted = (count: number, noun: string) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** "5 images with no alt: /a.png; /b.png; /c.png; …" */
+export function listed(flaw: Flaw | undefined, noun: string, what: string): string | undefined {
+  if (!flaw) return undefined;
+  const examples = flaw.count > flaw.examples.length ? [...flaw.examples, "…"] : flaw.examples;
+  return `${counted(flaw.count, noun)} ${what}: ${examples.join("; ")}`;
+}
