@@ -21,7 +21,7 @@ const splitList = (list: string) =>
   list
     .slice(0, MAX_CHARS)
     .toLowerCase()
-    .split(/,(?!\s*\d)/)
+    .split(/(?<!\b(?:mon|tue|wed|thu|fri|sat|sun|[a-z]{3,6}day)),(?!\s*\d)/)
     .map((part) => part.trim());
 
 /** Workers joins repeated headers, so a crawler's name is taken to hold until the next name. */

@@ -9,7 +9,9 @@ export interface Relation {
   place: "head" | "body" | "header";
 }
 
-export const splitRel = (rel: string) => rel.toLowerCase().split(/\s+/);
+const MAX_RELS = 20;
+
+export const splitRel = (rel: string) => rel.toLowerCase().split(/\s+/, MAX_RELS);
 
 // A target, or one parameter with a quoted or bare value. Whatever matches neither is a separator.
 const TOKEN = /<([^<>]*)>|([^\s;,=<]+)(?:\s*=\s*(?:"((?:[^"\\]|\\.)*)"?|([^;,]*)))?/g;

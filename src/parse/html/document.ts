@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { decodeBuffer } from "encoding-sniffer";
 import { challengeInSource, MAX_CHALLENGE_WORDS } from "../challenge";
 import type { HtmlFacts } from "../facts";
@@ -25,7 +26,8 @@ export interface HtmlDocument extends Walk {
 /** Null if the body is not HTML. Throws for an encoding that browsers refuse to decode. */
 export function readDocument(body: Uint8Array, type: ContentType, isCut: boolean): HtmlDocument | null {
   if (type.essence && !isHtmlType(type.essence)) return null;
-  const source = decodeBuffer(body, { transportLayerEncodingLabel: type.charset, defaultEncoding: "utf-8" });
+  const bytes = Buffer.from(body.buffer, body.byteOffset, body.length);
+  const source = decodeBuffer(bytes, { transportLayerEncodingLabel: type.charset, defaultEncoding: "utf-8" });
   if (!type.essence && !STARTS_AS_HTML.test(source)) return null;
 
   const isXhtml = type.essence === "application/xhtml+xml";

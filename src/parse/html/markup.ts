@@ -4,7 +4,7 @@ import { ContentReader } from "./content";
 import { checkJsonLd, MAX_JSON_LD_CHARS } from "./json-ld";
 import { MetadataReader } from "./metadata";
 import { ReferenceReader } from "./references";
-import { INLINE, regionOf, SVG, TEMPLATE, UNSHOWN } from "./regions";
+import { INLINE, NOSCRIPT, regionOf, SVG, TEMPLATE, UNSHOWN } from "./regions";
 import type { Attributes, Visitor } from "./walk";
 
 const MAX_SHELL_WORDS = 20;
@@ -50,7 +50,7 @@ export class Markup implements Visitor {
     if (!INLINE.has(name)) this.endWord();
     this.metadata.open(name, attributes, region, depth);
     this.references.open(name, attributes, region, depth);
-    if (!(region & UNSHOWN)) this.content.open(name, attributes, region, depth);
+    if (!(region & (UNSHOWN | NOSCRIPT))) this.content.open(name, attributes, region, depth);
 
     if (name === "img") this.alternativeText(attributes.alt ?? "");
     else if (name === "title") this.isInSvgTitle = (region & SVG) !== 0;
@@ -64,7 +64,7 @@ export class Markup implements Visitor {
     const { region } = this;
     this.metadata.text(text, region);
     if (!(region & UNSHOWN)) {
-      this.content.text(text, region);
+      if (!(region & NOSCRIPT)) this.content.text(text, region);
       this.references.text(text);
     } else if (this.jsonLd !== undefined) this.jsonLd += text;
     else if (this.isInSvgTitle) this.alternativeText(text);

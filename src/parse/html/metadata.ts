@@ -51,7 +51,7 @@ export class MetadataReader {
 
   text(text: string, region: number): void {
     if (this.isInFirstTitle) this.title?.add(text);
-    else if (!this.headEndedBy && !(region & UNSHOWN) && text.trim()) this.headEndedBy = "stray text";
+    else if (!this.headEndedBy && !(region & (UNSHOWN | NOSCRIPT)) && text.trim()) this.headEndedBy = "stray text";
   }
 
   close(): void {

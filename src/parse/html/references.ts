@@ -47,7 +47,7 @@ export class ReferenceReader {
 
   open(name: string, attributes: Attributes, region: number, depth: number): void {
     const { src } = attributes;
-    if (name === "a" || name === "area") this.openAnchor(attributes, depth);
+    if (name === "a" || name === "area") this.openAnchor(attributes, region, depth);
     else if (name === "img") this.readImage(attributes, region);
     else if (name === "link" && splitRel(attributes.rel ?? "").includes("stylesheet"))
       this.add(attributes.href, "style");
@@ -86,13 +86,13 @@ export class ReferenceReader {
       if ((onclick ?? routerlink) !== undefined) noteFlaw(this.flaws, "uncrawlableLink", `"${text}" has no href`);
     } else if (/^\s*javascript:/i.test(href)) noteFlaw(this.flaws, "uncrawlableLink", href);
     else {
-      this.hasAnchor = true;
       this.push({ href, kind: "anchor", text, rel: rel ? tidy(rel, MAX_TEXT_CHARS).toLowerCase() : "", label });
     }
   }
 
-  private openAnchor(attributes: Attributes, depth: number): void {
+  private openAnchor(attributes: Attributes, region: number, depth: number): void {
     this.endAnchor();
+    this.hasAnchor ||= attributes.href !== undefined && !(region & NOSCRIPT);
     this.anchor = { attributes, caption: new Caption(depth) };
   }
 

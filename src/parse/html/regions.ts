@@ -4,6 +4,7 @@ import type { Attributes } from "./walk";
 /** Its text is not shown as part of the page. */
 export const UNSHOWN = 1;
 export const TEMPLATE = 2;
+/** Its links are followed, but its text is no part of the content. */
 export const NOSCRIPT = 4;
 export const SVG = 8;
 export const HEAD = 16;
@@ -15,7 +16,7 @@ const BY_NAME = new Map([
   ...["script", "style", "title", "iframe", "noembed", "noframes"].map((name) => [name, UNSHOWN] as const),
   ...["nav", "header", "footer", "aside"].map((name) => [name, SURROUND] as const),
   ["template", TEMPLATE | UNSHOWN],
-  ["noscript", NOSCRIPT | UNSHOWN],
+  ["noscript", NOSCRIPT],
   ["svg", SVG],
   ["head", HEAD],
   ["main", MAIN],

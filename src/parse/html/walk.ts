@@ -30,6 +30,9 @@ const NO_ATTRIBUTES: Attributes = {};
 // A real page of 5 MB comes to about 2 million.
 const MAX_WORK = 20_000_000;
 
+// A DOM also keeps each class name of an element on its own.
+const CLASS_CHARS_PER_NODE = 30;
+
 export interface Visitor {
   open(name: string, attributes: Attributes): void;
   text(text: string): void;
@@ -61,7 +64,7 @@ class TagGatherer {
   }
 
   onattribute(name: string, value: string): void {
-    this.nodeCount++;
+    this.nodeCount += name === "class" ? 1 + value.length / CLASS_CHARS_PER_NODE : 1;
     const kept = KEPT.get(name);
     if (!kept || !this.name) return;
     if (this.attributes === NO_ATTRIBUTES) this.attributes = {};
