@@ -7,8 +7,8 @@ import { isAbsolute, type Resolved } from "./resolver";
 import { quote, tidy } from "./text";
 
 const MAX_CANONICALS = 3;
-const MAX_ALTERNATE_CHARS = 40_000;
-const CHARS_AROUND_ALTERNATE = 20;
+const MAX_ALTERNATE_BYTES = 40_000;
+const BYTES_AROUND_ALTERNATE = 20;
 const MAX_CODE_CHARS = 35;
 
 export interface ResolvedRelation extends Relation {
@@ -39,7 +39,7 @@ export function readAlternates(
   flaws: Flaws,
 ): Pick<Facts, "alternates" | "hasMoreAlternates"> {
   const alternates = new Map<string, Alternate>();
-  let chars = 0;
+  let bytes = 0;
   for (const { href, rels, hreflang, target, place } of relations) {
     if (hreflang === undefined || !rels.includes("alternate")) continue;
     const code = tidy(hreflang, MAX_CODE_CHARS);
@@ -50,12 +50,13 @@ export function readAlternates(
     if (place === "body" || typeof target === "string") continue;
     const { url } = target;
     links.add({ url, fragment: "" }, "hreflang", code);
-    chars += code.length + url.length + CHARS_AROUND_ALTERNATE;
-    if (chars <= MAX_ALTERNATE_CHARS) alternates.set(`${code.toLowerCase()} ${url}`, { code, url });
+    // A URL is ASCII, but a code may take three bytes a character.
+    bytes += 3 * code.length + url.length + BYTES_AROUND_ALTERNATE;
+    if (bytes <= MAX_ALTERNATE_BYTES) alternates.set(`${code.toLowerCase()} ${url}`, { code, url });
   }
   return {
     alternates: alternates.size > 0 ? [...alternates.values()] : undefined,
-    hasMoreAlternates: chars > MAX_ALTERNATE_CHARS || undefined,
+    hasMoreAlternates: bytes > MAX_ALTERNATE_BYTES || undefined,
   };
 }
 

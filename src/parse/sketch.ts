@@ -7,7 +7,8 @@ const UNFILLED = 1 << 24;
 const EMPTY_BIN = ".";
 const CHANCE_OF_AGREEING = 1 / DIGITS.length;
 
-// Texts that share 90% of their runs meet in some band 99.5% of the time; those that share half, 0.5%.
+// Texts that share 90% of their runs meet in some band 99.5% of the time, and long ones that share half, 0.5%.
+// A short text leaves bins empty, and so meets more often.
 const BANDS = 16;
 const BINS_PER_BAND = 12;
 const EMPTY_BAND = EMPTY_BIN.repeat(BINS_PER_BAND);
