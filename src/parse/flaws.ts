@@ -1,7 +1,7 @@
 import type { FlawKind, Flaws } from "./facts";
 import { quote } from "./text";
 
-const MAX_EXAMPLES = 3;
+export const MAX_EXAMPLES = 3;
 
 export function noteFlaw(flaws: Flaws, kind: FlawKind, example: string): void {
   flaws[kind] ??= { count: 0, examples: [] };

@@ -1,5 +1,6 @@
 // What the page rules share: two guards, and the way that a message shows a value.
 import type { Flaw } from "../../../parse/facts";
+import { MAX_EXAMPLES } from "../../../parse/flaws";
 import { type HtmlPage, isIndexable } from "../guards";
 import type { Page } from "../rule";
 
@@ -16,6 +17,7 @@ export const counted = (count: number, noun: string) => `${figure(count)} ${noun
 /** "5 images with no alt: /a.png; /b.png; /c.png; …" */
 export function listed(flaw: Flaw | undefined, noun: string, what: string): string | undefined {
   if (!flaw) return undefined;
-  const examples = flaw.count > flaw.examples.length ? [...flaw.examples, "…"] : flaw.examples;
+  const mayHaveMore = flaw.examples.length === MAX_EXAMPLES && flaw.count > MAX_EXAMPLES;
+  const examples = mayHaveMore ? [...flaw.examples, "…"] : flaw.examples;
   return `${counted(flaw.count, noun)} ${what}: ${examples.join("; ")}`;
 }
