@@ -1,0 +1,68 @@
+import type { Target } from "../rules/site-rule";
+import { FLAG, has } from "./flags";
+import { endOf, type Routes, trace } from "./redirects";
+import type { Ending } from "./rows";
+import type { StepStore } from "./store";
+
+const NOT_REQUESTED = /^Not requested/;
+const TIMED_OUT = /timed out|in time/i;
+
+/** A refusal says nothing of a page, and another site's slowness may be meant for crawlers alone. */
+export function isDead({ outcome, status, error, is_refused }: Omit<Ending, "id" | "url">, isInternal = true): boolean {
+  if (outcome !== "network_error") return status !== null && status >= 400 && !is_refused;
+  return !NOT_REQUESTED.test(error ?? "") && (isInternal || !TIMED_OUT.test(error ?? ""));
+}
+
+/** The URLs that the findings of some pages may have to speak of. */
+export class Targets {
+  private readonly endings = new Map<number, Ending>();
+  private readonly sketches = new Map<number, string>();
+
+  constructor(private readonly routes: Routes) {}
+
+  add(ending: Ending, sketch: string | null | undefined): void {
+    this.endings.set(ending.id, ending);
+    if (sketch) this.sketches.set(ending.id, sketch);
+  }
+
+  /** Reads those that have not been added, and the ends of all their redirects. */
+  async load(store: StepStore, ids: number[]): Promise<void> {
+    const wanted = new Set([...this.endings.keys(), ...ids].flatMap((id) => [id, endOf(this.routes, id)]));
+    const missing = [...wanted].filter((id) => id !== 0 && !this.endings.has(id));
+    if (missing.length === 0) return;
+    const rows = await store.read<Ending & { sketch: string | null }>(
+      `SELECT id, url, outcome, status, error, is_refused, facts ->> '$.html.sketch' AS sketch
+       FROM urls WHERE crawl_id = ?1 AND id IN (SELECT value FROM json_each(?2))`,
+      JSON.stringify(missing),
+    );
+    for (const row of rows) this.add(row, row.sketch);
+  }
+
+  urlOf = (id: number | undefined) => this.endings.get(id ?? 0)?.url;
+
+  sketchOf = (id: number) => this.sketches.get(id);
+
+  get(id: number | undefined): Target | null {
+    const ending = this.endings.get(id ?? 0);
+    return ending ? this.describe(ending) : null;
+  }
+
+  describe(ending: Ending): Target {
+    const is = (flag: number) => has(this.routes.flags, ending.id, flag);
+    const { hops, isLoop, endId } = trace(this.routes, ending.id);
+    return {
+      url: ending.url,
+      outcome: ending.outcome,
+      status: ending.status,
+      error: ending.error,
+      isRefused: ending.is_refused === 1,
+      isDead: isDead(ending, is(FLAG.internal)),
+      isInternal: is(FLAG.internal),
+      isIndexable: is(FLAG.indexable),
+      isNoindex: is(FLAG.noindex),
+      isCanonicalised: is(FLAG.canonicalised),
+      isBlockedForGoogle: is(FLAG.blockedForGoogle),
+      redirect: hops > 0 ? { hops, isLoop, end: this.get(endId) } : null,
+    };
+  }
+}

@@ -1,0 +1,27 @@
+import type { HtmlFacts } from "../../parse/facts";
+
+const PAGE_IN_PATH = /\/(page|seite|pagina)[/_-]?\d+(\.html?)?(?=\/?$)/i;
+const PAGE_PARAMETER = /^(page|paged|pg|pagenum|page_?number|start|offset|\w+[_-]page)=\d+$/i;
+const LAST_NUMBER = /([/_-]|[?&]\w+=)?\d{1,9}(\/|\.html?)?$/;
+
+const withoutSlash = (url: string) => url.replace(/\/$/, "");
+
+/** What the pages of one numbered series have in common: the URL without its page number. */
+export function seriesKey(url: string, { prev, next }: Pick<HtmlFacts, "prev" | "next">): string {
+  const { origin, pathname, search } = new URL(url);
+  const path = withoutSlash(pathname.replace(PAGE_IN_PATH, ""));
+  const parameters = search.slice(1).split("&");
+  const query = parameters.filter((parameter) => !PAGE_PARAMETER.test(parameter)).join("&");
+  if (path !== withoutSlash(pathname) || query !== search.slice(1)) return origin + path + (query && `?${query}`);
+
+  // A bare number is as likely a product's. It is a page number if rel=prev or rel=next differs in nothing else.
+  const stemOf = (address: string) => withoutSlash(address.replace(LAST_NUMBER, ""));
+  const isNumbered = [prev, next].some((other) => other && [stemOf(other), withoutSlash(other)].includes(stemOf(url)));
+  return isNumbered ? stemOf(url) : origin + path + search;
+}
+
+/** The same for URLs that differ only in scheme, `www`, path case, a trailing slash or `index.html`. */
+export function variantKey(url: string): string {
+  const { host, pathname, search } = new URL(url);
+  return host.replace(/^www\./, "") + withoutSlash(pathname.toLowerCase().replace(/\/index\.html?$/, "")) + search;
+}

@@ -1,0 +1,100 @@
+import type { Robots } from "../../parse/robots";
+import type { SitemapSummary } from "../../parse/sitemap";
+import type { CrawlContext, Message, Page, RuleText } from "./rule";
+
+/** A settled URL, internal or external, as something that a page points to. */
+export interface Target extends Pick<Page, "url" | "outcome" | "status" | "error" | "isRefused" | "isDead"> {
+  isInternal: boolean;
+  isIndexable: boolean;
+  isNoindex: boolean;
+  isCanonicalised: boolean;
+  isBlockedForGoogle: boolean;
+  /** `end` is null for a loop, and where the trail leaves what was requested. */
+  redirect: { hops: number; isLoop: boolean; end: Target | null } | null;
+}
+
+/** The other pages that hold some kind of link to a URL. One is named wherever a rule may want it. */
+export interface Sources {
+  count: number;
+  example?: string | undefined;
+}
+
+/** A settled URL with all that the rest of the crawl says of it. */
+export interface SitePage extends Page, Target {
+  /** The fewest clicks from the start; null if no path is known. */
+  depth: number | null;
+  /** The first sitemap that lists it. */
+  sitemap: string | null;
+  /** The line of robots.txt that forbids it to Googlebot. */
+  googleRule: string | null;
+  links: Sources;
+  nofollowLinks: Sources;
+  embeds: Sources;
+  /** These three count a link to a URL that redirects here, too. */
+  isLinked: boolean;
+  isFollowed: boolean;
+  isLinkedFromIndexable: boolean;
+  /** Nothing but a redirect leads here. */
+  isMidway: boolean;
+  isCanonicalTarget: boolean;
+  isImage: boolean;
+  isScriptOrStyle: boolean;
+  isScriptOrStyleOfIndexable: boolean;
+  /** Where it is another URL, and was requested. */
+  canonical: Target | null;
+  hasAlternates: boolean;
+  /** The first few alternates that are not indexable pages. */
+  unfitAlternates: { codes: string[]; target: Target }[];
+  /** Indexable alternates that do not name this page. */
+  silentAlternates: Sources;
+  /** The other pages that have the same of each. */
+  twins: Record<"title" | "description" | "text" | "variant", Sources>;
+  /** The most similar page found whose text is not the same. */
+  nearest: { url: string; similarity: number } | null;
+  brokenFragments: (Sources & { fragment: string })[];
+}
+
+export interface SiteContext extends CrawlContext {
+  /** Pages were left unread, so what was not found may yet exist. */
+  isPartial: boolean;
+  sitemaps: { read: number; areWhole: boolean };
+}
+
+export interface RobotsFile {
+  url: string;
+  status: number | null;
+  isHtml: boolean;
+  /** Null where the site has no such file. */
+  robots: Robots | null;
+}
+
+export interface SitemapFile extends Pick<Page, "url" | "outcome" | "status" | "error" | "isDead"> {
+  /** `default` is /sitemap.xml, tried when robots.txt names none. */
+  source: "robots" | "default" | "index";
+  /** The index that lists it. */
+  parent: string | null;
+  summary: SitemapSummary | null;
+  /** For an index, an index that it lists. */
+  nestedIndex: string | null;
+}
+
+/** A finding that needs more than its message. */
+export interface Verdict {
+  message: string;
+  /** Where to file it, if not under its subject. */
+  url?: string;
+  sources?: number;
+}
+
+/** A rule on one kind of subject. */
+export interface RuleOn<Subject> extends RuleText {
+  /** `page` where one response is enough to judge. The default is `site`. */
+  scope?: "page";
+  /** For a rule that concludes from absence: whether the crawl saw enough for its findings to be certain. */
+  isCertain?(crawl: SiteContext): boolean;
+  skips?(crawl: SiteContext): Message;
+  appliesTo(subject: Subject, crawl: SiteContext): boolean;
+  check(subject: Subject, crawl: SiteContext): Message | Verdict | Verdict[];
+}
+
+export type SiteRule = RuleOn<SitePage>;

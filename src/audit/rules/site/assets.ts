@@ -1,0 +1,49 @@
+import type { SitePage, SiteRule, Verdict } from "../site-rule";
+import { describeEnd, endsDead, namePages, withoutAssetChecks } from "./endings";
+
+const assetVerdict = (fault: string, { embeds }: SitePage): Verdict => ({
+  message: `${fault}. Used on ${namePages(embeds)}.`,
+  sources: embeds.count,
+});
+
+const checkDead = (page: SitePage) => endsDead(page) && assetVerdict(`It ${describeEnd(page)}`, page);
+
+export const ASSET_RULES: SiteRule[] = [
+  {
+    id: "image_broken",
+    severity: "error",
+    group: "assets",
+    title: "Broken image",
+    firesWhen: "A URL in the `src` or `srcset` of an image is dead.",
+    why: "Visitors see a gap or a broken icon.",
+    fix: "Restore the file, or correct or remove the reference.",
+    skips: withoutAssetChecks,
+    appliesTo: ({ isImage }) => isImage,
+    check: checkDead,
+  },
+  {
+    id: "asset_broken",
+    severity: "error",
+    group: "assets",
+    title: "Broken script or stylesheet",
+    firesWhen: "The URL of a script or a stylesheet is dead.",
+    why: "The page may look or behave wrongly, for visitors and for a search engine that renders it.",
+    fix: "Restore the file, or correct or remove the reference.",
+    skips: withoutAssetChecks,
+    appliesTo: ({ isScriptOrStyle }) => isScriptOrStyle,
+    check: checkDead,
+  },
+  {
+    id: "asset_blocked",
+    severity: "warning",
+    group: "assets",
+    title: "Script or stylesheet is blocked by robots.txt",
+    firesWhen: "robots.txt forbids Googlebot an internal script or stylesheet that an indexable page uses.",
+    why: "Google renders the page without it, and may miss its content or its layout.",
+    fix: "Allow the file in robots.txt.",
+    skips: withoutAssetChecks,
+    appliesTo: (page) => page.isInternal && page.isScriptOrStyleOfIndexable,
+    check: (page) =>
+      page.isBlockedForGoogle && assetVerdict(`robots.txt forbids it to Googlebot (${page.googleRule})`, page),
+  },
+];

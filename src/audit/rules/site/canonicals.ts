@@ -1,0 +1,70 @@
+import type { Message } from "../rule";
+import type { SitePage, SiteRule, Target } from "../site-rule";
+import { describeEnd, endsDead, isWholeCrawl } from "./endings";
+
+/** Judges the pages whose canonical is another URL. `fault` says what is wrong with that URL. */
+const onCanonical = (fault: (canonical: Target) => Message): Pick<SiteRule, "appliesTo" | "check"> => ({
+  appliesTo: ({ canonical }) => canonical !== null,
+  check({ canonical }: SitePage) {
+    const found = canonical && fault(canonical);
+    return found && `Its canonical, ${canonical.url}, ${found}.`;
+  },
+});
+
+export const CANONICAL_RULES: SiteRule[] = [
+  {
+    id: "canonical_to_redirect",
+    severity: "warning",
+    group: "canonicals",
+    title: "Canonical redirects",
+    firesWhen: "The canonical URL answers with a redirect.",
+    why: "The page prefers a URL that itself prefers another, so a search engine may choose a canonical of its own.",
+    fix: "Name the URL where the redirect ends.",
+    ...onCanonical((canonical) => canonical.redirect && !endsDead(canonical) && describeEnd(canonical)),
+  },
+  {
+    id: "canonical_to_error",
+    severity: "error",
+    group: "canonicals",
+    title: "Canonical is dead",
+    firesWhen: "The canonical URL is dead.",
+    why: "The page asks to be indexed under a URL that cannot be indexed.",
+    fix: "Name a working URL, or the page itself.",
+    ...onCanonical((canonical) => endsDead(canonical) && describeEnd(canonical)),
+  },
+  {
+    id: "canonical_to_noindex",
+    severity: "error",
+    group: "canonicals",
+    title: "Canonical cannot be indexed",
+    firesWhen: "The canonical URL is another page that says noindex, or that robots.txt forbids to Googlebot.",
+    why: "This page gives way to one that is kept out of search, so both may be lost.",
+    fix: "Name an indexable page, or open the canonical page to search engines.",
+    ...onCanonical(({ isNoindex, isBlockedForGoogle }) =>
+      isNoindex ? "says noindex" : isBlockedForGoogle && "is forbidden to Googlebot by robots.txt",
+    ),
+  },
+  {
+    id: "canonical_chain",
+    severity: "warning",
+    group: "canonicals",
+    title: "Canonical chain",
+    firesWhen: "The canonical URL has a canonical of its own: a third URL, or this page again.",
+    why: "A search engine need not follow canonicals from page to page, and two pages that name each other say nothing.",
+    fix: "Have every page of the set name the same URL, and that page name itself.",
+    ...onCanonical(({ isCanonicalised }) => isCanonicalised && "in turn names another URL as canonical"),
+  },
+  {
+    id: "canonical_unlinked",
+    severity: "notice",
+    group: "canonicals",
+    title: "Canonical has no links",
+    firesWhen:
+      "Another page names this internal URL as its canonical, and no page links to it. The start URL is exempt.",
+    why: "The site's links vote for the duplicate, which weakens the canonical.",
+    fix: "Link to the canonical URL in place of its duplicates.",
+    isCertain: isWholeCrawl,
+    appliesTo: (page) => page.isCanonicalTarget && page.isInternal && page.status === 200 && !page.isStart,
+    check: ({ isLinked }) => !isLinked && "It is the canonical of another page, but no page links to it.",
+  },
+];

@@ -1,0 +1,78 @@
+import type { SitePage, SiteRule } from "../site-rule";
+import { namePages } from "./endings";
+
+const NEAR_DUPLICATE = 0.9;
+
+/** Every empty JavaScript shell looks like the next, and has a finding of its own. */
+const htmlOf = ({ isIndexable, facts }: SitePage) => (isIndexable && !facts?.html?.shell ? facts?.html : null);
+
+const SHARED_FAIRLY = "The pages of one numbered series, or of one hreflang set, may share it.";
+
+export const DUPLICATE_RULES: SiteRule[] = [
+  {
+    id: "title_duplicate",
+    severity: "warning",
+    group: "titles",
+    title: "Duplicate title",
+    firesWhen: `Two or more pages have the same title, in any letter case. ${SHARED_FAIRLY}`,
+    why: "Searchers cannot tell the pages apart, and the pages compete for the same queries.",
+    fix: "Say in each title what sets its page apart, or make one page the canonical of the others.",
+    appliesTo: (page) => Boolean(htmlOf(page)?.title),
+    check: (page) =>
+      page.twins.title.count > 0 && `"${htmlOf(page)?.title}" is also the title of ${namePages(page.twins.title)}.`,
+  },
+  {
+    id: "description_duplicate",
+    severity: "warning",
+    group: "titles",
+    title: "Duplicate description",
+    firesWhen: `Two or more pages have the same meta description, in any letter case. ${SHARED_FAIRLY}`,
+    why: "A description that fits many pages gives no reason to click on this one, and is seldom shown.",
+    fix: "Write one for each page. None at all is better than the same one everywhere.",
+    appliesTo: (page) => Boolean(htmlOf(page)?.description),
+    check: (page) =>
+      page.twins.description.count > 0 &&
+      `It shares its description with ${namePages(page.twins.description)}: "${htmlOf(page)?.description}"`,
+  },
+  {
+    id: "content_duplicate",
+    severity: "warning",
+    group: "content",
+    title: "Duplicate content",
+    firesWhen: "Two or more pages have the very same main text, and it is not empty.",
+    why: "A search engine keeps one of them, by its own choice, and their links are split between them.",
+    fix: "Redirect the copies to one page, or name it as their canonical.",
+    appliesTo: (page) => Boolean(htmlOf(page)?.wordCount) && !page.isTruncated,
+    check: (page) =>
+      page.twins.text.count > 0 &&
+      `Its main text (${htmlOf(page)?.wordCount} words) is the same as that of ${namePages(page.twins.text)}.`,
+  },
+  {
+    id: "content_near_duplicate",
+    severity: "notice",
+    group: "content",
+    title: "Nearly duplicate content",
+    firesWhen:
+      "Two pages of 100 words or more share 90% or more of their five-word runs without being the same. The share is estimated by hashing, usually to within two points.",
+    why: "Pages that differ in a few words tend to be treated as one, and the others left out of the index.",
+    fix: "Give each page content of its own, or merge them.",
+    appliesTo: (page) => Boolean(htmlOf(page)?.sketch) && !page.isTruncated,
+    check: ({ nearest }) =>
+      nearest &&
+      nearest.similarity >= NEAR_DUPLICATE &&
+      `It shares about ${Math.min(99, Math.round(nearest.similarity * 100))}% of its main text with ${nearest.url}.`,
+  },
+  {
+    id: "url_variant_duplicate",
+    severity: "warning",
+    group: "urls",
+    title: "Two spellings of one URL",
+    firesWhen:
+      "Two indexable URLs differ only in scheme, `www`, the case of the path, a trailing slash or `index.html`.",
+    why: "To a search engine they are two pages, which share the links that one should have.",
+    fix: "Choose one spelling, redirect the others to it, and link only to it.",
+    appliesTo: (page) => Boolean(htmlOf(page)),
+    check: ({ twins }) =>
+      twins.variant.count > 0 && `It is indexable in another spelling: ${namePages(twins.variant)}.`,
+  },
+];

@@ -1,0 +1,63 @@
+import type { Message } from "../rule";
+import type { SitePage, SiteRule, Target } from "../site-rule";
+import { describeEnd, endsDead, isWholeCrawl, namePages } from "./endings";
+
+const hasAlternates = (page: SitePage) => page.isIndexable && page.hasAlternates;
+
+/** Lists the alternates of which `fault` has something to say. */
+const checkAlternates = (fault: (target: Target, codes: string[]) => Message) => (page: SitePage) =>
+  page.unfitAlternates
+    .flatMap(({ target, codes }) => {
+      const found = fault(target, codes);
+      return found ? `The alternate ${target.url}${codes.length > 0 ? ` (${codes.join(", ")})` : ""} ${found}.` : [];
+    })
+    .join(" ");
+
+function whyNotIndexable(target: Target, codes: string[]): Message {
+  if (endsDead(target)) return null;
+  // A default page may send each visitor on to their language.
+  if (target.redirect) return codes.some((code) => code.toLowerCase() !== "x-default") && describeEnd(target);
+  if (target.isNoindex) return "says noindex";
+  if (target.isCanonicalised) return "names another URL as canonical";
+  return target.isBlockedForGoogle && "is forbidden to Googlebot by robots.txt";
+}
+
+export const HREFLANG_RULES: SiteRule[] = [
+  {
+    id: "hreflang_no_return",
+    severity: "error",
+    group: "hreflang",
+    title: "Alternate does not link back",
+    firesWhen:
+      "A page names an indexable alternate that does not name it in return, in HTML, a header or a sitemap. It is filed under the page that is not named.",
+    why: "Google ignores an hreflang pair unless both pages confirm it.",
+    fix: "Give every language version the same full list of alternates.",
+    isCertain: isWholeCrawl,
+    appliesTo: hasAlternates,
+    check: ({ silentAlternates }) =>
+      silentAlternates.count > 0 && `It names ${namePages(silentAlternates)}, and is not named in return.`,
+  },
+  {
+    id: "hreflang_to_error",
+    severity: "error",
+    group: "hreflang",
+    title: "Alternate is dead",
+    firesWhen: "An hreflang alternate is dead.",
+    why: "Searchers in that language cannot be sent to their version.",
+    fix: "Correct the URL, or remove the alternate until the page exists.",
+    appliesTo: hasAlternates,
+    check: checkAlternates((target) => endsDead(target) && describeEnd(target)),
+  },
+  {
+    id: "hreflang_to_non_indexable",
+    severity: "warning",
+    group: "hreflang",
+    title: "Alternate cannot be indexed",
+    firesWhen:
+      "An alternate redirects, says noindex, has another canonical, or is forbidden to Googlebot. The `x-default` alternate may redirect.",
+    why: "Only an indexed page can be shown in place of another, so the annotation is wasted.",
+    fix: "Name the canonical, indexable URL of each version.",
+    appliesTo: hasAlternates,
+    check: checkAlternates(whyNotIndexable),
+  },
+];

@@ -1,0 +1,21 @@
+import type { SiteRule } from "../site-rule";
+import { ASSET_RULES } from "./assets";
+import { CANONICAL_RULES } from "./canonicals";
+import { DUPLICATE_RULES } from "./duplicates";
+import { HREFLANG_RULES } from "./hreflang";
+import { LINK_RULES } from "./links";
+import { REDIRECT_RULES } from "./redirects";
+import { SITEMAP_URL_RULES } from "./sitemap-urls";
+import { STRUCTURE_RULES } from "./structure";
+
+/** The rules that judge a URL by the rest of the crawl. */
+export const SITE_RULES: SiteRule[] = [
+  ...REDIRECT_RULES,
+  ...CANONICAL_RULES,
+  ...DUPLICATE_RULES,
+  ...LINK_RULES,
+  ...STRUCTURE_RULES,
+  ...ASSET_RULES,
+  ...HREFLANG_RULES,
+  ...SITEMAP_URL_RULES,
+];

@@ -1,0 +1,91 @@
+import type { RobotsFile, RuleOn } from "../site-rule";
+
+const SEARCH_CRAWLERS = ["Googlebot", "Bingbot"];
+const AI_SEARCH_CRAWLERS = [
+  "OAI-SearchBot",
+  "ChatGPT-User",
+  "Claude-SearchBot",
+  "Claude-User",
+  "PerplexityBot",
+  "Perplexity-User",
+];
+const AI_TRAINING_CRAWLERS = [
+  "GPTBot",
+  "ClaudeBot",
+  "Google-Extended",
+  "Applebot-Extended",
+  "meta-externalagent",
+  "CCBot",
+];
+
+const hasRules = ({ robots }: RobotsFile) => robots !== null;
+
+const checkRootFor = (tokens: string[]) => (file: RobotsFile) => {
+  const barred = tokens.flatMap((token) => {
+    const verdict = file.robots?.check(new URL("/", file.url).href, token);
+    return verdict?.rule && !verdict.isAllowed ? `${token} (${verdict.rule})` : [];
+  });
+  return barred.length > 0 && `The home page is closed to ${barred.join(", ")}.`;
+};
+
+const common = { group: "robots", scope: "page" } as const;
+
+export const ROBOTS_RULES: RuleOn<RobotsFile>[] = [
+  {
+    ...common,
+    id: "robots_txt_missing",
+    severity: "notice",
+    title: "No robots.txt",
+    firesWhen: "`/robots.txt` answers 404 or 410, or is an HTML page.",
+    why: "Everything may be crawled, and crawlers are not told where the sitemap is.",
+    fix: "Publish a plain-text robots.txt, if only to name the sitemap.",
+    appliesTo: ({ status }) => status !== null,
+    check: ({ status, isHtml }) =>
+      isHtml ? "It is an HTML page." : (status === 404 || status === 410) && `It answers ${status}.`,
+  },
+  {
+    ...common,
+    id: "robots_txt_invalid",
+    severity: "warning",
+    title: "robots.txt has faults",
+    firesWhen:
+      "The file is over Google's limit of 500 KiB, or has a rule before any `User-agent`, a line without a colon, or a `Noindex:` line.",
+    why: "Crawlers skip what they do not understand, so the file does not do what its author thinks.",
+    fix: "Correct or remove the lines named. To keep a page out of search, use noindex on the page.",
+    appliesTo: (file) => hasRules(file) && !file.isHtml,
+    check: ({ robots }) => robots && robots.faults.length > 0 && `In this file, ${robots.faults.join("; ")}`,
+  },
+  {
+    ...common,
+    id: "robots_txt_blocks_search",
+    severity: "error",
+    title: "robots.txt shuts out search engines",
+    firesWhen: "The group that applies to Googlebot or to Bingbot forbids `/`.",
+    why: "The site will fade from search results. This is often left over from staging.",
+    fix: "Remove the rule, or narrow it to the paths that should not be crawled.",
+    appliesTo: hasRules,
+    check: checkRootFor(SEARCH_CRAWLERS),
+  },
+  {
+    ...common,
+    id: "ai_search_blocked",
+    severity: "notice",
+    title: "AI search is shut out",
+    firesWhen: `\`/\` is forbidden to any of ${AI_SEARCH_CRAWLERS.join(", ")}.`,
+    why: "These fetch pages to answer questions and to cite them. A site that bars them is left out of those answers.",
+    fix: "If you want to be cited, allow them. That is separate from allowing training.",
+    appliesTo: hasRules,
+    check: checkRootFor(AI_SEARCH_CRAWLERS),
+  },
+  {
+    ...common,
+    id: "ai_training_blocked",
+    severity: "notice",
+    title: "The site opts out of AI training",
+    firesWhen: `\`/\` is forbidden to any of ${AI_TRAINING_CRAWLERS.join(", ")}.`,
+    why: "This is a choice, not a fault. It is shown so that you can confirm that it is yours.",
+    fix: "Nothing, if it is meant. A plugin or a CDN may have added these lines.",
+    appliesTo: hasRules,
+    check: checkRootFor(AI_TRAINING_CRAWLERS),
+  },
+];

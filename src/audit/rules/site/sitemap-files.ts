@@ -1,0 +1,95 @@
+import type { RuleOn, SitemapFile } from "../site-rule";
+import { describeAnswer, withoutSitemapSearch } from "./endings";
+
+export const isSitemap = ({ summary }: SitemapFile) =>
+  summary !== null && summary.form !== "html" && summary.form !== "unknown";
+
+export const isAbsent = ({ status, summary }: SitemapFile) =>
+  status === 404 || status === 410 || summary?.form === "html";
+
+const showTally = (what: string, tally: { count: number; examples: string[] } | undefined) =>
+  tally &&
+  tally.count > 0 &&
+  `${what}: ${tally.count}, such as ${tally.examples.map((each) => `"${each}"`).join(", ")}.`;
+
+const common = { group: "sitemaps", skips: withoutSitemapSearch } as const;
+
+export const SITEMAP_FILE_RULES: RuleOn<SitemapFile>[] = [
+  {
+    ...common,
+    id: "sitemap_missing",
+    severity: "notice",
+    title: "No sitemap",
+    firesWhen: "robots.txt names no sitemap, and `/sitemap.xml` answers 404 or 410, or is an HTML page.",
+    why: "Search engines must find every page by its links, and are not told what has changed.",
+    fix: "Publish a sitemap, and name it on a `Sitemap:` line of robots.txt.",
+    appliesTo: () => true,
+    check: (file) =>
+      file.source === "default" &&
+      isAbsent(file) &&
+      `robots.txt names no sitemap, and this URL ${file.summary?.form === "html" ? "is an HTML page" : describeAnswer(file)}.`,
+  },
+  {
+    ...common,
+    id: "sitemap_unreadable",
+    severity: "error",
+    scope: "page",
+    title: "Sitemap cannot be read",
+    firesWhen: "A sitemap that robots.txt or an index names is dead, or is not sitemap XML, a feed or a list of URLs.",
+    why: "Search engines learn nothing of the URLs that it was meant to list.",
+    fix: "Repair the file, or remove the line or entry that names it.",
+    appliesTo: (file) => file.source !== "default" && (file.isDead || file.summary !== null),
+    check: (file) =>
+      !isSitemap(file) &&
+      `It is named by ${file.parent ?? "robots.txt"}, but ${file.summary?.error ?? `it ${describeAnswer(file)}`}.`,
+  },
+  {
+    ...common,
+    id: "sitemap_too_large",
+    severity: "error",
+    scope: "page",
+    title: "Sitemap is too large",
+    firesWhen: "A sitemap has more than 50,000 entries, or more than 50 MB once unpacked.",
+    why: "Those are the limits of the protocol, and a search engine may reject the whole file.",
+    fix: "Split it, and list the parts in a sitemap index.",
+    appliesTo: isSitemap,
+    check: ({ summary }) =>
+      summary?.isTooLarge && `It passes 50,000 entries or 50 MB; ${summary.entries} entries were read from it.`,
+  },
+  {
+    ...common,
+    id: "sitemap_index_nested",
+    severity: "warning",
+    title: "Sitemap index lists an index",
+    firesWhen: "A sitemap index lists another index, or itself. Andante reads no further than three deep.",
+    why: "Google does not follow an index within an index, so the sitemaps under it go unread.",
+    fix: "List every sitemap in one index, or name each index in robots.txt.",
+    appliesTo: ({ summary }) => summary?.form === "index",
+    check: ({ url, nestedIndex }) =>
+      nestedIndex && (nestedIndex === url ? "It lists itself." : `It lists ${nestedIndex}, which is an index too.`),
+  },
+  {
+    ...common,
+    id: "sitemap_lastmod_invalid",
+    severity: "notice",
+    scope: "page",
+    title: "Sitemap has invalid dates",
+    firesWhen: "A `lastmod` is not a W3C date, or lies more than 24 hours ahead.",
+    why: "Search engines use these dates to decide what to fetch again, but only while they are believable.",
+    fix: "Give the time of the last real change, as in `2026-03-01` or `2026-03-01T09:30:00Z`.",
+    appliesTo: isSitemap,
+    check: ({ summary }) => showTally("Dates that are invalid or in the future", summary?.invalidLastmods),
+  },
+  {
+    ...common,
+    id: "sitemap_url_invalid",
+    severity: "warning",
+    scope: "page",
+    title: "Sitemap has invalid URLs",
+    firesWhen: "A `loc` is relative, does not parse, is longer than 2,048 characters, or is not on this site.",
+    why: "Search engines skip such entries.",
+    fix: "List absolute URLs on the site's own host.",
+    appliesTo: isSitemap,
+    check: ({ summary }) => showTally("Entries that are no valid URL of this site", summary?.invalidUrls),
+  },
+];

@@ -1,0 +1,47 @@
+import type { SiteRule } from "../site-rule";
+import { isIndexablePage, isInnerPage, isWholeCrawl } from "./endings";
+
+const MAX_CLICKS = 4;
+
+const everyLink = (count: number) => (count > 1 ? `Each of the ${count} pages that link to it` : "What links to it");
+
+/** How well the site's own links lead to each page. */
+export const STRUCTURE_RULES: SiteRule[] = [
+  {
+    id: "inlinks_nofollow_only",
+    severity: "warning",
+    group: "links",
+    title: "Only nofollow links lead here",
+    firesWhen: "An indexable page other than the start has links to it, and every one is nofollow.",
+    why: "Search engines may not find the page through the site, and it gets no weight from it.",
+    fix: "Link to it plainly from a related page.",
+    isCertain: isWholeCrawl,
+    appliesTo: (page) => isInnerPage(page) && page.isLinked,
+    check: ({ isFollowed, links }) => !isFollowed && `${everyLink(links.count)} does so with nofollow.`,
+  },
+  {
+    id: "inlinks_noindex_only",
+    severity: "notice",
+    group: "links",
+    title: "Only pages that are not indexable link here",
+    firesWhen: "An indexable page other than the start is linked only from pages that are not indexable.",
+    why: "Search engines visit such pages less and less, and in the end may stop counting their links.",
+    fix: "Link to it from an indexable page.",
+    isCertain: isWholeCrawl,
+    appliesTo: (page) => isInnerPage(page) && page.isLinked,
+    check: ({ isLinkedFromIndexable, links }) =>
+      !isLinkedFromIndexable && `${everyLink(links.count)} is not indexable.`,
+  },
+  {
+    id: "page_too_deep",
+    severity: "notice",
+    group: "links",
+    title: "Page is too deep",
+    firesWhen: `The shortest path from the start to an indexable page takes more than ${MAX_CLICKS} clicks.`,
+    why: "Deep pages are crawled less often, get less of the site's weight, and are hard for visitors to find.",
+    fix: "Link to it from a category or hub page, or let pagination skip ahead.",
+    isCertain: isWholeCrawl,
+    appliesTo: (page) => isIndexablePage(page) && page.depth !== null,
+    check: ({ depth }) => depth !== null && depth > MAX_CLICKS && `It is ${depth} clicks from the start.`,
+  },
+];
