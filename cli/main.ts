@@ -1,11 +1,40 @@
-import { Command } from "commander";
+import { Command, CommanderError } from "commander";
 import { messageOf } from "../src/platform/problem";
+import { VERSION } from "../src/platform/product";
+import { crawlCommand } from "./commands/crawl";
+import { diffCommand } from "./commands/diff";
+import { indexNowCommand } from "./commands/indexnow";
+import { listCommand } from "./commands/list";
 import { relayCommand } from "./commands/relay";
+import { reportCommand } from "./commands/report";
+import { resumeCommand } from "./commands/resume";
 import { serveCommand } from "./commands/serve";
+import { stopCommand } from "./commands/stop";
+import { EXIT } from "./gate/verdict";
+import { stderr } from "./show/terminal";
 
-try {
-  await new Command("andante").addCommand(serveCommand).addCommand(relayCommand).parseAsync();
-} catch (error) {
-  console.error(`andante: ${messageOf(error)}`);
-  process.exitCode = 2;
+const program = new Command("andante")
+  .description("A site crawler and IndexNow submitter for sites that push back.")
+  .version(VERSION)
+  .addHelpText("after", "\nStart with: andante crawl example.com");
+
+const commands = [crawlCommand, resumeCommand, stopCommand, listCommand, reportCommand, diffCommand, indexNowCommand];
+for (const command of [...commands, serveCommand, relayCommand]) program.addCommand(command);
+
+/** Left alone, commander would exit with 1, which here means findings. */
+function throwOnUsageErrors(command: Command): void {
+  command.exitOverride().commands.forEach(throwOnUsageErrors);
 }
+
+function fail(error: unknown): never {
+  // Commander has already printed its own.
+  if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? EXIT.pass : EXIT.error);
+  stderr.line(`error: ${messageOf(error)}`);
+  process.exit(EXIT.error);
+}
+
+// A reader such as `head` may leave early. The files and the exit status are still owed.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => error.code === "EPIPE" || fail(error));
+process.on("uncaughtException", fail);
+throwOnUsageErrors(program);
+await program.parseAsync().catch(fail);

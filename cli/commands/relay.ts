@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { Command, Option } from "commander";
-import { portNumber } from "../flag-values";
-import { startRelay } from "../relay/server";
+import { portNumber } from "../input/flag-values";
 
 interface RelayFlags {
   port: number;
@@ -26,6 +25,8 @@ async function relay({ port, host, allowPrivate, tlsCert, tlsKey, ...flags }: Re
   const tls = tlsCert && tlsKey ? { cert: readFileSync(tlsCert), key: readFileSync(tlsKey) } : undefined;
   const upstream = flags.upstream ? upstreamUrl(flags.upstream) : undefined;
   const secret = process.env.RELAY_SECRET?.trim() ?? "";
+  // Loaded here, so that the other commands do not wait for undici.
+  const { startRelay } = await import("../relay/server");
   const server = await startRelay({ secret, host, port, allowPrivate: allowPrivate ?? false, upstream, tls });
 
   const authority = `${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;

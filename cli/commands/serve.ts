@@ -1,7 +1,7 @@
 import { Command } from "commander";
-import { portNumber } from "../flag-values";
+import { portNumber } from "../input/flag-values";
+import { type LocalFlags, localSettings, persistToOption, varOption } from "../input/settings";
 import { startRuntime } from "../runtime/runtime";
-import { type LocalFlags, localSettings, persistToOption, varOption } from "../settings";
 
 interface ServeFlags extends LocalFlags {
   port: number;

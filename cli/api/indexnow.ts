@@ -1,0 +1,46 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Client } from "./client";
+import type { Fill, Site, Submission } from "./shapes";
+
+export const SITES = "/indexnow/sites";
+
+const POLL_MS = 500;
+
+export const sitePath = ({ id }: Site) => `${SITES}/${encodeURIComponent(id)}`;
+
+/** `name` is a site's host, origin or id. */
+export async function findSite(client: Client, name: string): Promise<Site> {
+  const address = name.includes("://") ? name : `https://${name}`;
+  const host = URL.canParse(address) ? new URL(address).host : null;
+  const site = (await client.all<Site>(SITES)).find(({ id, origin }) => id === name || new URL(origin).host === host);
+  if (!site) throw new Error(`${name} is not an IndexNow site yet. Add it with: andante indexnow add ORIGIN`);
+  return site;
+}
+
+/** Waits, because an embedded runtime does nothing in the background once the command has ended. */
+export async function fillSite(
+  client: Client,
+  site: Site,
+  from: { sitemap: string } | { crawl: string },
+): Promise<Fill> {
+  const { source } = await client.post<Fill>(`${sitePath(site)}/urls`, from);
+  for (;;) {
+    const fill = (await client.json<Site>(sitePath(site))).fills.find((each) => each.source === source);
+    if (!fill) throw new Error(`Later fills have taken the place of the one from ${source}. It goes on unwatched.`);
+    if (fill.state !== "running") return fill;
+    await sleep(POLL_MS);
+  }
+}
+
+/** Drains every site, and gives them as they are once the last drain has ended. */
+export async function drainSites(client: Client): Promise<Site[]> {
+  await client.post("/indexnow/drain");
+  for (;;) {
+    const sites = await client.all<Site>(SITES);
+    if (!sites.some(({ draining }) => draining)) return sites;
+    await sleep(POLL_MS);
+  }
+}
+
+export const latestSubmissions = async (client: Client, site: Site, limit: number) =>
+  (await client.page<Submission>(`${sitePath(site)}/submissions`, { limit })).items;

@@ -1,0 +1,38 @@
+import { Command } from "commander";
+import { type ConnectionFlags, withClient, withConnectionOptions } from "../api/connection";
+import type { Crawl } from "../api/shapes";
+import { wholeNumber } from "../input/flag-values";
+import { stdout } from "../show/terminal";
+import { dayAndTime, figure } from "../show/words";
+
+interface ListFlags extends ConnectionFlags {
+  host?: string;
+  limit: number;
+  json?: true;
+}
+
+const toRow = ({ id, created_at, state, coverage, url }: Crawl) => [
+  id,
+  dayAndTime(created_at),
+  state,
+  coverage.complete ? "complete" : "incomplete",
+  figure(coverage.pages_audited),
+  url,
+];
+
+const list = (flags: ListFlags) =>
+  withClient(flags, async (client) => {
+    const { items } = await client.page<Crawl>("/crawls", { host: flags.host ?? "", limit: flags.limit });
+    if (flags.json) stdout.json(items);
+    else if (items.length === 0) stdout.line("No crawls. Start one with: andante crawl URL");
+    else stdout.table(["ID", "STARTED (UTC)", "STATE", "COVERAGE", "PAGES", "URL"], items.map(toRow));
+  });
+
+export const listCommand = withConnectionOptions(
+  new Command("list")
+    .description("list crawls, newest first")
+    .option("--host <host>", "only the crawls of this host")
+    .option("--limit <number>", "how many, at most 1000", wholeNumber, 20)
+    .option("--json", "print them as JSON")
+    .action(list),
+);

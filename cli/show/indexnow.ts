@@ -1,0 +1,28 @@
+import type { Queued, Site, Submission } from "../api/shapes";
+import { showRejected } from "./rejected";
+import { paint, stdout } from "./terminal";
+import { count, dayAndTime, figure } from "./words";
+
+const KEY_COLOURS = { verified: "green", wrong: "red", unknown: "yellow" } as const;
+
+export function showSite({ origin, pending, accepted, key_state, key_advice, stuck_reason }: Site): void {
+  const backlog = `: ${figure(accepted)} accepted, ${figure(pending)} pending, key `;
+  stdout.line(paint("bold", origin), backlog, paint(KEY_COLOURS[key_state], key_state));
+  const remarks = new Set([key_state === "verified" ? null : key_advice, pending > 0 ? stuck_reason : null]);
+  for (const remark of remarks) if (remark) stdout.line(paint("yellow", "  ! "), remark);
+}
+
+export function showQueued({ queued, already_queued, rejected_count, rejected }: Queued): void {
+  stdout.line(
+    `${count(queued, "URL")} queued, ${figure(already_queued)} already queued, ${figure(rejected_count)} rejected`,
+  );
+  showRejected(stdout, rejected, rejected_count);
+}
+
+export function showSubmission({ at, url_count, attempts, accepted_by, advice }: Submission): void {
+  stdout.line(`  A batch of ${count(url_count, "URL")} at ${dayAndTime(at)} UTC`);
+  for (const { endpoint, meaning } of attempts) {
+    stdout.line(`    ${endpoint}  `, paint(endpoint === accepted_by ? "green" : "yellow", meaning));
+  }
+  stdout.line(paint("dim", `    ${advice}`));
+}

@@ -1,0 +1,12 @@
+export const figure = (number: number) => number.toLocaleString("en");
+
+export const count = (number: number, noun: string) => `${figure(number)} ${noun}${number === 1 ? "" : "s"}`;
+
+/** The time of day of an ISO time, which is in UTC. */
+export const clock = (isoTime: string) => isoTime.slice(11, 19);
+
+export const dayAndTime = (isoTime: string) => `${isoTime.slice(0, 10)} ${isoTime.slice(11, 16)}`;
+
+/** Safe to paste into a POSIX shell. */
+export const shellWord = (word: string) =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

@@ -1,0 +1,124 @@
+import fc from "fast-check";
+import { DomUtils, parseDocument } from "htmlparser2";
+import { describe, expect, it } from "vitest";
+import { baselineText, parseBaseline, withoutKnown } from "../../cli/gate/baseline";
+import { junitReport } from "../../cli/gate/junit";
+import { judge } from "../../cli/gate/verdict";
+import { harmless, Terminal } from "../../cli/show/terminal";
+
+fc.configureGlobal({ seed: 429 });
+
+const crawlOf = (url, coverage) => ({
+  url,
+  created_at: "2030-01-01T00:00:00.000Z",
+  error: null,
+  coverage: { complete: true, pages_audited: 10, reasons: [], ...coverage },
+});
+const SITE = crawlOf("https://shop.example/");
+
+const finding = (changes) => ({ rule: "title_missing", severity: "error", url: SITE.url, message: "", ...changes });
+
+const nasty = fc.constantFrom("\x1b[2J", "\x9b", "\r\n", "\0", "\u202e", "\ud800", "]]>", "<a>", '&"', "##[", "\\");
+const hostileText = fc
+  .array(fc.oneof(nasty, fc.string({ unit: "binary", maxLength: 3 })))
+  .map((parts) => parts.join(""));
+
+describe("the verdict", () => {
+  it.each([
+    ["error", "warning", "pass"],
+    ["warning", "warning", "findings"],
+    ["notice", "error", "findings"],
+    ["never", "error", "pass"],
+  ])("at --fail-on %s, for a %s, is %s", (failOn, severity, result) => {
+    expect(judge(SITE, [finding({ severity })], { failOn }).result).toBe(result);
+  });
+
+  it("is incomplete before it is anything else", () => {
+    const partial = crawlOf(SITE.url, { complete: false });
+    expect(judge(partial, [], { failOn: "never" }).result).toBe("incomplete");
+    expect(judge(partial, [finding()], { failOn: "error" }).result).toBe("incomplete");
+    expect(judge(SITE, [], { failOn: "never", minPages: 11 }).result).toBe("incomplete");
+    expect(judge(SITE, [], { failOn: "never", minPages: 10 }).result).toBe("pass");
+  });
+});
+
+describe("a baseline", () => {
+  it("covers its own findings on any preview origin, and no others", () => {
+    const spots = fc.array(fc.record({ rule: fc.constantFrom("noindex", "h1_missing"), path: hostileText }));
+    const preview = crawlOf("http://localhost:3000/");
+    fc.assert(
+      fc.property(spots, (known) => {
+        const on = ({ url }) => known.map(({ rule, path }) => finding({ rule, url: url + path }));
+        const baseline = parseBaseline(baselineText(on(SITE), SITE), "seo.json");
+        const fresh = on(preview).map((each) => ({ ...each, rule: "soft_404" }));
+        expect(withoutKnown([...on(preview), ...fresh], baseline, preview)).toEqual(fresh);
+      }),
+    );
+  });
+
+  it("is stored in version 1 as sorted paths, and other sites' URLs in full", () => {
+    const urls = ["https://shop.example/b", "https://shop.example.org/", "https://shop.example/a?x"];
+    expect(
+      JSON.parse(
+        baselineText(
+          urls.map((url) => finding({ url })),
+          SITE,
+        ),
+      ),
+    ).toEqual({
+      version: 1,
+      findings: { title_missing: ["/a?x", "/b", "https://shop.example.org/"] },
+    });
+  });
+
+  it.each([
+    ["<<<<<<< HEAD", /seo.json is not JSON/],
+    ['{"version": 2}', /version 2, and this Andante reads version 1/],
+    ['{"findings": []}', /is not a baseline/],
+    ["null", /is not a baseline/],
+  ])("names what is wrong with %s", (text, cause) => {
+    expect(() => parseBaseline(text, "seo.json")).toThrow(cause);
+  });
+});
+
+describe("text from a crawled site", () => {
+  function printed(print) {
+    let text = "";
+    print(new Terminal({ write: (piece) => (text += piece) }));
+    return text;
+  }
+
+  it("stays on its line, and holds nothing that a terminal or a CI log acts on", () => {
+    fc.assert(
+      fc.property(hostileText, (text) => {
+        expect(printed((terminal) => terminal.line(text)).slice(0, -1)).not.toMatch(/\p{Cc}|\u202e|##\[/u);
+      }),
+    );
+    expect(harmless("Thé 茶 👩‍🍳 \x1b[31m")).toBe("Thé 茶 👩‍🍳 \\u001b[31m");
+  });
+
+  it("is harmless in JSON, and parses back to what it was", () => {
+    fc.assert(
+      fc.property(hostileText, (text) => {
+        const json = printed((terminal) => terminal.json(text));
+        expect(json).not.toMatch(/\x9b|\u202e|##\[/u);
+        expect(JSON.parse(json)).toBe(text);
+      }),
+    );
+  });
+
+  it("stays text in JUnit XML", () => {
+    fc.assert(
+      fc.property(hostileText, (message) => {
+        const xml = junitReport(SITE, judge(SITE, [finding({ message })], { failOn: "error" }), ["h1_missing"]);
+        const elements = DomUtils.findAll(() => true, parseDocument(xml, { xmlMode: true }).children);
+        expect(elements.map(({ name }) => name).join(" ")).toBe(
+          "testsuites testsuite testcase testcase failure testcase",
+        );
+        expect(elements[0].attribs).toMatchObject({ tests: "3", failures: "1" });
+        expect(DomUtils.textContent(elements[4])).toBe(`${SITE.url}  ${harmless(message)}`);
+        expect(xml.replaceAll("\n", "")).not.toMatch(/\p{Cc}|\p{Cs}|\]\]>/u);
+      }),
+    );
+  });
+});
