@@ -3,6 +3,7 @@ import { Problem } from "../platform/problem";
 import { VERSION } from "../platform/product";
 import { readSettings } from "../platform/settings";
 import { isApiToken } from "../platform/token";
+import { indexNowRoutes } from "./indexnow";
 import { problemResponse } from "./problems";
 import { createRouter } from "./router";
 
@@ -49,6 +50,8 @@ api.use(
     onError: () => problemResponse(new Problem(413, "too_large", "The body is over the limit of 10 MB.")),
   }),
 );
+
+api.route("/v1/indexnow", indexNowRoutes);
 
 api.all("/v1/*", (c) => {
   throw new Problem(404, "not_found", `There is no route ${c.req.method} ${c.req.path}. See /openapi.json.`);

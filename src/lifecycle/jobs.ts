@@ -1,3 +1,6 @@
+import { drainStep } from "../indexnow/drain";
+import { fillStep } from "../indexnow/fill-step";
+import { pruneStep } from "../indexnow/prune";
 import type { Job } from "../platform/jobs";
 
 export async function runJobs({ messages }: MessageBatch<Job>, env: Env, context: ExecutionContext): Promise<void> {
@@ -8,11 +11,17 @@ export async function runJobs({ messages }: MessageBatch<Job>, env: Env, context
   }
 }
 
-async function runJob(_env: Env, job: Job): Promise<void> {
+async function runJob(env: Env, job: Job): Promise<void> {
   switch (job.kind) {
     case "turn":
     case "analyse":
     case "delete_crawl":
       return;
+    case "drain":
+      return drainStep(env, job);
+    case "fill":
+      return fillStep(env, job);
+    case "prune_indexnow":
+      return pruneStep(env, job);
   }
 }

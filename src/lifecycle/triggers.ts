@@ -1,9 +1,11 @@
+import { reviveIndexNow, startIndexNowHour } from "../indexnow/hourly";
+
 const HOURLY = "0 * * * *";
 
 type Task = (env: Env, now: number) => Promise<unknown>;
 
-const everyMinute: Task[] = [];
-const everyHour: Task[] = [];
+const everyMinute: Task[] = [reviveIndexNow];
+const everyHour: Task[] = [startIndexNowHour];
 
 /** One task's failure does not keep the others from running. */
 export async function runTrigger({ cron, scheduledTime }: ScheduledController, env: Env): Promise<void> {

@@ -4,7 +4,7 @@ import { retrying } from "./retry";
  * A queue message. It may be lost, late or doubled, so it carries ids only: what is left to do lives in D1 or in an
  * object's storage.
  */
-export type Job = TurnJob | AnalyseJob | DeleteCrawlJob;
+export type Job = TurnJob | AnalyseJob | DeleteCrawlJob | DrainJob | FillJob | PruneIndexNowJob;
 
 /** Invites a consumer to work on one origin of one crawl for about two seconds. */
 export interface TurnJob {
@@ -24,6 +24,20 @@ export interface AnalyseJob {
 export interface DeleteCrawlJob {
   kind: "delete_crawl";
   crawlId: string;
+}
+
+export interface DrainJob {
+  kind: "drain";
+  siteId: string;
+}
+
+export interface FillJob {
+  kind: "fill";
+  fillId: number;
+}
+
+export interface PruneIndexNowJob {
+  kind: "prune_indexnow";
 }
 
 const MAX_MESSAGES_PER_SEND = 100;

@@ -1,0 +1,57 @@
+import { z } from "@hono/zod-openapi";
+import { typedUrl } from "../crawl/options";
+import { fillView } from "../indexnow/fill-progress";
+import { fillFromCrawl, fillFromSitemap } from "../indexnow/fills";
+import { queueFile, queueingView, queueUrls } from "../indexnow/queue";
+import { Problem, parseInput } from "../platform/problem";
+import { createRouter, idParam, jsonReply, problemReplies } from "./router";
+
+const source = z
+  .strictObject({
+    urls: z.array(z.string()).optional(),
+    sitemap: typedUrl.optional().describe("A sitemap or a sitemap index"),
+    crawl: z.string().optional().describe("The id of a crawl that has ended, whose indexable pages are queued"),
+  })
+  .refine((given) => Object.keys(given).length === 1, {
+    path: ["urls"],
+    error: "give exactly one of urls, sitemap and crawl",
+  });
+
+const file = { schema: z.string() };
+
+export const fillingRoutes = createRouter();
+
+// Described apart from its handler, because the router would check a file against the JSON schema.
+fillingRoutes.openAPIRegistry.registerPath({
+  method: "post",
+  path: "/sites/{id}/urls",
+  summary: "Fill the queue",
+  tags: ["IndexNow"],
+  request: {
+    params: idParam,
+    body: { required: true, content: { "application/json": { schema: source }, "text/plain": file, "text/csv": file } },
+  },
+  responses: {
+    200: jsonReply("What became of a list or a file", queueingView),
+    202: jsonReply("A fill from a sitemap or a crawl, whose progress the site shows", fillView),
+    ...problemReplies,
+  },
+});
+
+fillingRoutes.post("/sites/:id/urls", async (c) => {
+  const id = c.req.param("id");
+  const type = c.req.header("content-type") ?? "";
+  if (/^multipart\//i.test(type)) {
+    throw new Problem(415, "unsupported_type", "Content-Type: send the file as the body itself, not in a form.");
+  }
+  if (!/^application\/json\b/i.test(type)) {
+    return c.json(await queueFile(c.env, id, new Uint8Array(await c.req.arrayBuffer()), type));
+  }
+  const body = await c.req.json().catch(() => {
+    throw new Problem(400, "malformed_body", "The body is not valid JSON.");
+  });
+  const { urls = [], sitemap, crawl } = parseInput(source, body);
+  if (sitemap !== undefined) return c.json(await fillFromSitemap(c.env, id, sitemap), 202);
+  if (crawl !== undefined) return c.json(await fillFromCrawl(c.env, id, crawl), 202);
+  return c.json(await queueUrls(c.env, id, urls));
+});

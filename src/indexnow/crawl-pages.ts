@@ -1,0 +1,30 @@
+import { type Fill, type NextStep, noteProblem, noteRejections } from "./fill-progress";
+import { screenUrls } from "./offer";
+import { queueOffer } from "./queue";
+import type { Site } from "./site";
+
+const ROWS_PER_STEP = 2500;
+
+export const findCrawlState = (db: D1Database, id: string) =>
+  db.prepare("SELECT state FROM crawls WHERE id = ? AND deleted_at IS NULL").bind(id).first<string>("state");
+
+/** Queues the indexable pages among the crawl's next URLs. */
+export async function readCrawlPages(env: Env, site: Site, { source, progress }: Fill): Promise<NextStep> {
+  const { results: rows } = await env.DB.prepare(
+    `SELECT id, iif(scope = 'internal' AND role = 'page' AND indexable, url, NULL) AS page FROM urls
+     WHERE crawl_id = ? AND id > ? ORDER BY id LIMIT ${ROWS_PER_STEP}`,
+  )
+    .bind(source, progress.cursor)
+    .all<{ id: number; page: string | null }>();
+  if (!(await findCrawlState(env.DB, source))) {
+    noteProblem(progress, "The crawl was deleted before all its pages were queued.");
+    return "done";
+  }
+  const pages = rows.flatMap(({ page }) => page ?? []);
+  const offer = screenUrls(site, pages);
+  progress.queued += await queueOffer(env.DB, offer);
+  progress.found += pages.length;
+  progress.cursor = rows.at(-1)?.id ?? progress.cursor;
+  noteRejections(progress, offer.rejected);
+  return rows.length < ROWS_PER_STEP ? "done" : "more";
+}
