@@ -45,7 +45,15 @@ fillingRoutes.post("/sites/:id/urls", async (c) => {
     throw new Problem(415, "unsupported_type", "Content-Type: send the file as the body itself, not in a form.");
   }
   if (!/^application\/json\b/i.test(type)) {
-    return c.json(await queueFile(c.env, id, new Uint8Array(await c.req.arrayBuffer()), type));
+    const bytes = new Uint8Array(await c.req.arrayBuffer());
+    if (bytes[0] === "{".charCodeAt(0)) {
+      throw new Problem(
+        415,
+        "unsupported_type",
+        "Content-Type: the body looks like JSON, so send it as application/json.",
+      );
+    }
+    return c.json(await queueFile(c.env, id, bytes, type));
   }
   const body = await c.req.json().catch(() => {
     throw new Problem(400, "malformed_body", "The body is not valid JSON.");

@@ -53,9 +53,6 @@ export async function register(answer = () => 200, { files: given, origin: at, .
 
 export const fireHour = () => fireTrigger("0 * * * *");
 
-/** The sweep, as if some minutes had passed. */
-export const sweepLater = (minutes = 5) => fireTrigger("* * * * *", Date.now() + minutes * 60_000);
-
 export const urlset = (entries) =>
   text(
     `<urlset>${entries.map(([url, lastmod]) => `<url><loc>${url}</loc>${lastmod ? `<lastmod>${lastmod}</lastmod>` : ""}</url>`).join("")}</urlset>`,
