@@ -1,10 +1,11 @@
-import { FLAG, has } from "./flags";
+import { FLAG, has, raise } from "./flags";
 import { addNote } from "./notes";
 import type { Run, Stage } from "./run";
 import { hashBuckets } from "./spools";
 
 // Of those that are not indexable. One is enough to fire a rule, but the first may be an x-default that may redirect.
 const MAX_UNFIT_NOTED = 6;
+const MAX_ALTERNATES = 500;
 const ENTRIES_PER_READ = 500;
 // A page may have hundreds of alternates, and has only twenty hashes.
 const BUCKETS_PER_HASH_BUCKET = 8;
@@ -14,8 +15,9 @@ const pairBuckets = ({ cursor }: Run) => hashBuckets(cursor) * BUCKETS_PER_HASH_
 /** Takes the hreflang targets of one page, from its HTML and headers or from its sitemap entry. */
 export function noteAlternates(run: Run, flags: Uint32Array, id: number, targets: number[]): void {
   if (!has(flags, id, FLAG.indexable)) return;
+  if (targets.length > MAX_ALTERNATES) raise(flags, id, FLAG.partlyKnown);
   let unfit = 0;
-  for (const target of new Set(targets)) {
+  for (const target of new Set(targets.slice(0, MAX_ALTERNATES))) {
     if (target === id || !has(flags, target, FLAG.settled)) continue;
     const isIndexable = has(flags, target, FLAG.indexable);
     if (isIndexable) {
@@ -32,7 +34,7 @@ export function noteAlternates(run: Run, flags: Uint32Array, id: number, targets
 /** The position is a URL id. */
 export const readSitemapAlternates: Stage = async (run, afterId) => {
   if (!run.cursor.sitemaps.haveAlternates || afterId >= run.cursor.idCount) return null;
-  const flags = await run.columns.read("flags");
+  const flags = await run.columns.edit("flags");
   const entries = await run.store.read<{ url_id: number; targets: string }>(
     `SELECT url_id, (
        SELECT json_group_array(urls.id) FROM json_each(alternates) alternate
@@ -57,7 +59,7 @@ export const pairAlternates: Stage = async (run, bucket) => {
   for (const [from, to] of await spools.read("alternates", bucket)) pairs.add(from * cursor.idCount + to);
   for (const pair of pairs) {
     const [from, to] = [Math.floor(pair / cursor.idCount), pair % cursor.idCount];
-    const isSilent = !pairs.has(to * cursor.idCount + from) && !has(flags, to, FLAG.truncated);
+    const isSilent = !pairs.has(to * cursor.idCount + from) && !has(flags, to, FLAG.partlyKnown);
     if (isSilent) addNote(spools, from, "silentAlternate", to);
   }
   return bucket + 1;

@@ -15,7 +15,8 @@ export const FLAG = {
   redirects: 1 << 8,
   blockedForGoogle: 1 << 9,
   start: 1 << 10,
-  truncated: 1 << 11,
+  /** It may name alternates beside those that were taken. */
+  partlyKnown: 1 << 11,
 
   redirectedTo: 1 << 12,
   /** Another page names it in any way. */

@@ -11,6 +11,8 @@ const MAX_CHARS_PER_READ = 2_000_000;
 export const PAGE_CHARS = 150;
 // An edge takes about eight characters in D1 and four bytes in memory.
 const MAX_HELD_CHARS = 24_000_000;
+// The columns need the same memory.
+const ID_CHARS = 20;
 const HELD_EDGE_COST = 0.25;
 
 /** Reads the edges of pages. A graph of up to some three million links is read once in a step, a larger one as needed. */
@@ -20,7 +22,7 @@ export class LinkGraph {
   constructor(
     private readonly store: StepStore,
     private readonly columns: Columns,
-    private readonly size: { graphChars: number },
+    private readonly size: { graphChars: number; idCount: number },
   ) {}
 
   /** The next pages that have links, in the order of their ids. None when the last has been given. */
@@ -32,7 +34,8 @@ export class LinkGraph {
   async edgesOf(candidates: Iterable<number>): Promise<PageEdges[]> {
     const ids = await this.fitting(candidates);
     if (ids.length === 0) return [];
-    const found = this.size.graphChars <= MAX_HELD_CHARS ? await this.whole() : await this.load(ids, new Map());
+    const fits = this.size.graphChars + this.size.idCount * ID_CHARS <= MAX_HELD_CHARS;
+    const found = fits ? await this.whole() : await this.load(ids, new Map());
     const pages = ids.map((id) => ({ id, edges: found.get(id) ?? [] }));
     this.store.spend(pages.reduce((sum, { edges }) => sum + (edges.length + 10) * HELD_EDGE_COST, 0));
     return pages;

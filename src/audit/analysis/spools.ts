@@ -20,6 +20,8 @@ type Name = keyof Records;
 
 const WIDTHS: Record<Name, number> = { sources: 2, fragments: 4, notes: 4, alternates: 2, hashes: 6, bands: 3 };
 
+const VALUES_PER_WRITE = 100_000;
+
 /** URLs are judged a bucket of ids at a time. */
 export const BUCKET_IDS = 512;
 export const bucketOf = (id: number) => Math.floor(id / BUCKET_IDS);
@@ -69,11 +71,16 @@ export class Spools {
   async save(): Promise<void> {
     for (const [name, buckets] of this.held) {
       if (!this.stored.includes(name)) this.stored.push(name);
-      await this.scratch.write(
-        buckets.flatMap((values, bucket) =>
-          jsonArrays(values).map((data, part): [string, number, string] => [`${name}:${bucket}`, part, data]),
-        ),
-      );
+      // A few buckets at a time, so that the text of all is never in memory beside the numbers.
+      let rows: [string, number, string][] = [];
+      let count = 0;
+      for (const [bucket, values = []] of buckets.entries()) {
+        for (const [part, data] of jsonArrays(values).entries()) rows.push([`${name}:${bucket}`, part, data]);
+        count += values.length;
+        if (count < VALUES_PER_WRITE && bucket < buckets.length - 1) continue;
+        await this.scratch.write(rows);
+        [rows, count] = [[], 0];
+      }
     }
   }
 }

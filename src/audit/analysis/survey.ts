@@ -17,7 +17,7 @@ function flagsOf({ url, scope, status, facts, ...row }: Row, { ignoresNoindex }:
     FLAG.settled |
     (scope === "internal" ? FLAG.internal : 0) |
     (row.is_start ? FLAG.start : 0) |
-    (row.truncated ? FLAG.truncated : 0) |
+    (row.truncated ? FLAG.partlyKnown : 0) |
     (isOk ? FLAG.ok : 0) |
     (isHtml ? FLAG.html : 0) |
     (isHtml && isIndexable ? FLAG.indexable : 0) |

@@ -1,0 +1,55 @@
+// Writes docs/rules.md from the rules themselves. With --check it only says whether the file is current.
+import { readFileSync, writeFileSync } from "node:fs";
+import { parseArgs } from "node:util";
+import { RULES } from "../src/audit/rules";
+import { GROUPS } from "../src/audit/rules/rule";
+
+const FILE = new URL("../docs/rules.md", import.meta.url);
+
+const HEADINGS = {
+  response: "Responses",
+  indexability: "Indexability",
+  canonicals: "Canonicals",
+  titles: "Titles and descriptions",
+  content: "Content",
+  links: "Links",
+  assets: "Images, scripts and styles",
+  hreflang: "hreflang",
+  sitemaps: "Sitemaps",
+  robots: "robots.txt",
+  structured: "Structured data",
+  urls: "URLs",
+  security: "Security",
+  performance: "Performance",
+};
+
+const INTRODUCTION = `# Rules
+
+<!-- Made by \`npm run docs:rules\` from src/audit/rules. Change the rules, not this file. -->
+
+Andante has ${RULES.length} rules. A \`page\` rule is judged from one response, and a \`site\` rule from the whole crawl.
+A rule marked † concludes from absence, so after a partial crawl its findings have \`certain: false\`. Limits of length and
+size are conventions among auditors, unless a rule names their source. [The audit](audit.md) defines *indexable*,
+*refused* and *dead*, and says how to waive a finding.`;
+
+/** Outside code spans Markdown would take a tag for HTML. In a table a bar ends the cell even inside one. */
+const toCell = (text) => text.replace(/`[^`]*`|</g, (found) => (found === "<" ? "&lt;" : found)).replaceAll("|", "\\|");
+
+function toRow({ id, title, severity, scope, isCertain, firesWhen, why, fix }) {
+  const name = `**${toCell(title)}**<br>\`${id}\`<br>${severity}, ${scope}${isCertain ? " †" : ""}`;
+  return `| ${[name, ...[firesWhen, why, fix].map(toCell)].join(" | ")} |`;
+}
+
+function toSection(group) {
+  const rows = RULES.filter((rule) => rule.group === group).map(toRow);
+  const head = ["| Rule | Fires when | Why it matters | What to do |", "|---|---|---|---|"];
+  return [`## ${HEADINGS[group]}`, "", ...head, ...rows].join("\n");
+}
+
+const text = `${[INTRODUCTION, ...GROUPS.map(toSection)].join("\n\n")}\n`;
+
+if (!parseArgs({ options: { check: { type: "boolean" } } }).values.check) writeFileSync(FILE, text);
+else if (readFileSync(FILE, "utf8").replaceAll("\r\n", "\n") !== text) {
+  console.error("docs/rules.md does not match the rules. Run `npm run docs:rules`.");
+  process.exitCode = 1;
+}
