@@ -29,22 +29,22 @@ const INTRODUCTION = `# Rules
 
 Andante has ${RULES.length} rules. A \`page\` rule is judged from one response, and a \`site\` rule from the whole crawl.
 A rule marked † concludes from absence, so after a partial crawl its findings have \`certain: false\`. Limits of length and
-size are conventions among auditors, unless a rule names their source. [The audit](audit.md) defines *indexable*,
-*refused* and *dead*, and says how to waive a finding.`;
+size are conventions among auditors, unless a rule names their source. [The audit](audit.md) defines _indexable_,
+_refused_ and _dead_, and says how to waive a finding.`;
 
-/** Outside code spans Markdown would take a tag for HTML. In a table a bar ends the cell even inside one. */
-const toCell = (text) => text.replace(/`[^`]*`|</g, (found) => (found === "<" ? "&lt;" : found)).replaceAll("|", "\\|");
+/** Outside code spans Markdown would take a tag for HTML. */
+const toMarkdown = (text) => text.replace(/`[^`]*`|</g, (found) => (found === "<" ? "&lt;" : found));
 
-function toRow({ id, title, severity, scope, isCertain, firesWhen, why, fix }) {
-  const name = `**${toCell(title)}**<br>\`${id}\`<br>${severity}, ${scope}${isCertain ? " †" : ""}`;
-  return `| ${[name, ...[firesWhen, why, fix].map(toCell)].join(" | ")} |`;
-}
+const toEntry = ({ id, title, severity, scope, isCertain, firesWhen, why, fix }) =>
+  toMarkdown(`### \`${id}\`
 
-function toSection(group) {
-  const rows = RULES.filter((rule) => rule.group === group).map(toRow);
-  const head = ["| Rule | Fires when | Why it matters | What to do |", "|---|---|---|---|"];
-  return [`## ${HEADINGS[group]}`, "", ...head, ...rows].join("\n");
-}
+**${title}** (${severity}, ${scope}${isCertain ? " †" : ""}). ${firesWhen}
+
+- Why: ${why}
+- Fix: ${fix}`);
+
+const toSection = (group) =>
+  [`## ${HEADINGS[group]}`, ...RULES.filter((rule) => rule.group === group).map(toEntry)].join("\n\n");
 
 const text = `${[INTRODUCTION, ...GROUPS.map(toSection)].join("\n\n")}\n`;
 
