@@ -1,5 +1,5 @@
 import { z } from "@hono/zod-openapi";
-import { typedUrl } from "../crawl/options";
+import { MAX_LISTED_URLS, typedUrl } from "../crawl/options";
 import { fillView } from "../indexnow/fill-progress";
 import { fillFromCrawl, fillFromSitemap } from "../indexnow/fills";
 import { queueFile, queueingView, queueUrls } from "../indexnow/queue";
@@ -58,6 +58,10 @@ fillingRoutes.post("/sites/:id/urls", async (c) => {
   const body = await c.req.json().catch(() => {
     throw new Problem(400, "malformed_body", "The body is not valid JSON.");
   });
+  // Before the schema, which would make an error for each of millions of items.
+  if (Array.isArray(body?.urls) && body.urls.length > MAX_LISTED_URLS) {
+    throw new Problem(413, "too_large", "urls: one request takes at most 100,000. Send the rest in another.");
+  }
   const { urls = [], sitemap, crawl } = parseInput(source, body);
   if (sitemap !== undefined) return c.json(await fillFromSitemap(c.env, id, sitemap), 202);
   if (crawl !== undefined) return c.json(await fillFromCrawl(c.env, id, crawl), 202);

@@ -6,7 +6,7 @@ import { SECOND_MS } from "../platform/time";
 import { type Claim, claimBatch, releaseClaim, settleBatch } from "./batch";
 import { deliver } from "./endpoints";
 import { sendInWaves } from "./job-waves";
-import { checkKeyFile, keyCheckStatement } from "./key-file";
+import { checkKeyFile, KEY_OBSTACLE, keyCheckStatement } from "./key-file";
 import { LEASE_MS } from "./site";
 
 /** A batch that starts later than this into a job might not be over, and written, within the job's 30 s. */
@@ -20,7 +20,7 @@ async function advance(env: Env, claim: Claim): Promise<boolean> {
   const { site, urls } = claim;
   if (site.drain === "key") {
     const check = await checkKeyFile(env, site);
-    const obstacle = check.state === "wrong" ? check.advice : null;
+    const obstacle = check.state === "wrong" ? KEY_OBSTACLE : null;
     return releaseClaim(env.DB, claim, [keyCheckStatement(env.DB, site, check, Date.now())], obstacle);
   }
   if (urls.length === 0) return releaseClaim(env.DB, claim, [], null);

@@ -8,7 +8,9 @@ const TIMEOUT_MS = 10 * SECOND_MS;
 const MAX_BYTES = 4096;
 const SHOWN_CONTENT_LENGTH = 60;
 
-export interface KeyCheck {
+export const KEY_OBSTACLE = "The key file is wrong, so nothing is sent.";
+
+interface KeyCheck {
   state: KeyState;
   advice: string;
 }
@@ -58,11 +60,12 @@ export async function checkKeyFile(env: Env, site: Site): Promise<KeyCheck> {
   }
 }
 
-/** Does nothing if the key has been changed since `site` was read. */
-export const keyCheckStatement = (db: D1Database, site: Site, { state, advice }: KeyCheck, now: number) =>
-  db
-    .prepare(
-      `UPDATE indexnow_sites SET key_state = ?, key_advice = ?, key_checked_at = ?
-       WHERE id = ? AND key = ? AND key_location IS ?`,
-    )
-    .bind(state, advice, now, site.id, site.key, site.key_location);
+/** Does nothing if the key has been changed since `site` was read. A queue that only the key held up is unstuck. */
+export function keyCheckStatement(db: D1Database, site: Site, { state, advice }: KeyCheck, now: number) {
+  const save = `
+    UPDATE indexnow_sites SET key_state = ?1, key_advice = ?2, key_checked_at = ?3,
+      stuck_since = iif(stuck_reason = ?4 AND ?1 != 'wrong', NULL, stuck_since),
+      stuck_reason = iif(stuck_reason = ?4 AND ?1 != 'wrong', NULL, stuck_reason)
+    WHERE id = ?5 AND key = ?6 AND key_location IS ?7`;
+  return db.prepare(save).bind(state, advice, now, KEY_OBSTACLE, site.id, site.key, site.key_location);
+}

@@ -1,6 +1,7 @@
 import { DELETE_STEP_ROWS, writeBatch } from "../platform/d1";
 import { type PruneIndexNowJob, sendJobs } from "../platform/jobs";
 import { DAY_MS, SECOND_MS } from "../platform/time";
+import { URLS_IN_ORDER } from "./queue";
 
 /** The longest that 13 months can be. */
 const RECORD_MS = 397 * DAY_MS;
@@ -46,7 +47,7 @@ const OLD_RECEIPTS = `
   FROM indexnow_sites site CROSS JOIN indexnow_receipts old ON old.site_id = site.id AND old.at < ? LIMIT ${PACKED_ROWS}`;
 
 /** The ledger's rows that no later submission has touched. */
-const LAST_ACCEPTED_THEN = "FROM indexnow_urls WHERE site_id = ?1 AND state = 'accepted' AND position = ?2";
+const LAST_ACCEPTED_THEN = `FROM ${URLS_IN_ORDER} WHERE site_id = ?1 AND state = 'accepted' AND position = ?2`;
 
 async function pruneReceipts(db: D1Database, before: number): Promise<boolean> {
   const { results } = await db

@@ -1,8 +1,6 @@
 import { z } from "zod";
-import { MAX_LISTED_URLS } from "../crawl/options";
 import { readUrlList } from "../parse/url-list";
 import { jsonArrays, writeBatch } from "../platform/d1";
-import { Problem } from "../platform/problem";
 import { type Offer, type Rejection, screenUrls } from "./offer";
 import { requireSite, type Site } from "./site";
 
@@ -18,7 +16,10 @@ const ADD_URLS = `
     queued_at = iif(state = 'accepted', excluded.queued_at, queued_at)
   WHERE state = 'accepted' OR (SELECT lease FROM indexnow_sites WHERE id = ?1) IS NOT NULL`;
 
-const NEWLY_PENDING = "FROM indexnow_urls WHERE site_id = ?1 AND state = 'pending' AND position = ticket";
+/** Left to itself, SQLite may prefer the primary key, and read every URL of the site. */
+export const URLS_IN_ORDER = "indexnow_urls INDEXED BY indexnow_urls_in_order";
+
+const NEWLY_PENDING = `FROM ${URLS_IN_ORDER} WHERE site_id = ?1 AND state = 'pending' AND position = ticket`;
 
 const COUNT_URLS = `
   UPDATE indexnow_sites
@@ -75,9 +76,6 @@ async function queueList(db: D1Database, site: Site, urls: string[], unreadable:
 }
 
 export async function queueUrls(env: Env, siteId: string, urls: string[]): Promise<Queueing> {
-  if (urls.length > MAX_LISTED_URLS) {
-    throw new Problem(413, "too_large", "urls: one request takes at most 100,000. Send the rest in another.");
-  }
   return queueList(env.DB, await requireSite(env.DB, siteId), urls, []);
 }
 

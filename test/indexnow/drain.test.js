@@ -12,8 +12,10 @@ describe("a site", () => {
     const { key, key_location, key_state, key_advice } = site.created;
     expect([key_location, key_state]).toEqual([`${site.origin}/${key}.txt`, "wrong"]);
     expect(key_advice).toContain(`at ${key_location} that holds only ${key}`);
+    await site.add(site.urls(1)).then(site.drain);
+    expect((await site.read()).stuck_reason).toContain("key file is wrong");
     site.files[`/${key}.txt`] = text(key);
-    expect((await api("POST", `${site.path}/check-key`)).key_state).toBe("verified");
+    expect(await api("POST", `${site.path}/check-key`)).toMatchObject({ key_state: "verified", stuck_since: null });
   });
 
   it.each([
@@ -73,7 +75,7 @@ describe("the key file", () => {
     await site.drain();
     const view = await site.read();
     expect([view.key_state, view.pending]).toEqual([state, state === "wrong" ? 2 : 0]);
-    expect(view.stuck_reason).toBe(state === "wrong" ? view.key_advice : null);
+    expect(view.stuck_since !== null).toBe(state === "wrong");
     expect(site.web.hits.at(-1).cache).toBe("no-store");
   });
 

@@ -156,6 +156,12 @@ describe("the bill", () => {
     expect(await site.tally()).toEqual([0, 6000]);
     expect((filling.written + draining.written) / 6000).toBeLessThan(4.05);
     expect(draining.read / 6000).toBeLessThan(8);
+    await rig.call("POST", `${site.path}/urls`, { urls: site.urls(1) });
+    expect(rig.takeUsage().read).toBeLessThan(20);
+    vi.spyOn(Date, "now").mockReturnValue(Date.now() + 400 * DAY_MS);
+    await rig.run({ body: { kind: "prune_indexnow" } });
+    expect(await site.tally()).toEqual([1, 0]);
+    expect(rig.takeUsage().read / 6000).toBeLessThan(4);
   });
 
   it("holds no written row a URL for a feed that has not changed", async () => {
