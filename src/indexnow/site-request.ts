@@ -7,7 +7,7 @@ import type { Site } from "./site";
 const MAX_REDIRECTS = 5;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
-export type Fetched = Exchange | { kind: "held"; until: number } | { kind: "bad_redirect"; message: string };
+type Fetched = Exchange | { kind: "held"; until: number } | { kind: "bad_redirect"; message: string };
 
 /**
  * Fetches a key file or a sitemap, with a permit and the address guard at each hop. `timeoutMs` covers all the hops and

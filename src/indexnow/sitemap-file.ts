@@ -11,7 +11,7 @@ const TIMEOUT_MS = 20 * SECOND_MS;
 const MAX_ENTRIES = 100_000;
 
 /** How reading one file ended. Entries may have been handed over before a failure. */
-export type FileEnding =
+type FileEnding =
   | { kind: "read"; summary: SitemapSummary; problem: string | null }
   | { kind: "failed"; problem: string; isPassing: boolean; retryAfterMs?: number | null }
   | { kind: "held"; until: number };

@@ -54,8 +54,7 @@ export function openRig() {
     return result;
   }
 
-  const fire = (cron, scheduledTime, crash) =>
-    invoke("scheduled", createScheduledController({ cron, scheduledTime }), crash);
+  const fire = (cron, scheduledTime) => invoke("scheduled", createScheduledController({ cron, scheduledTime }));
 
   function run({ body }, crash) {
     return invoke(
@@ -68,7 +67,7 @@ export function openRig() {
   return {
     jobs,
     run,
-    hour: (crash) => fire("0 * * * *", Date.now(), crash),
+    hour: () => fire("0 * * * *", Date.now()),
     sweep: (minutes = 5) => fire("* * * * *", Date.now() + minutes * 60_000),
     call(method, path, body) {
       const headers = { authorization: `Bearer ${env.API_TOKEN}`, "content-type": "application/json" };
