@@ -14,10 +14,12 @@ CREATE TABLE crawls (
   view TEXT NOT NULL,
   -- The options in force, less secrets and lists of URLs.
   options TEXT NOT NULL,
+  -- Set when the user deletes it, and again by each step of the deletion.
   deleted_at INTEGER
 );
 CREATE INDEX crawls_by_time ON crawls (created_at, id);
 CREATE INDEX crawls_by_host ON crawls (host, created_at, id);
+CREATE INDEX crawls_by_schedule ON crawls (schedule_id, created_at, id) WHERE schedule_id IS NOT NULL;
 CREATE INDEX crawls_running ON crawls (id) WHERE state = 'running';
 CREATE INDEX crawls_deleted ON crawls (id) WHERE deleted_at IS NOT NULL;
 

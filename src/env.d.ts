@@ -9,6 +9,7 @@ declare namespace Cloudflare {
     LADDER_PAUSES?: string;
     INDEXNOW_ENDPOINTS?: string;
     PROXIES?: string;
+    STORAGE_LIMIT_MB?: string;
   }
 }
 

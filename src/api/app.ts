@@ -3,6 +3,8 @@ import { Problem } from "../platform/problem";
 import { VERSION } from "../platform/product";
 import { readSettings } from "../platform/settings";
 import { isApiToken } from "../platform/token";
+import { crawlResultRoutes } from "./crawl-results";
+import { crawlRoutes } from "./crawls";
 import { indexNowRoutes } from "./indexnow";
 import { problemResponse } from "./problems";
 import { createRouter } from "./router";
@@ -52,6 +54,9 @@ api.use(
 );
 
 api.route("/v1/indexnow", indexNowRoutes);
+
+api.route("/v1/crawls", crawlRoutes);
+api.route("/v1/crawls", crawlResultRoutes);
 
 api.all("/v1/*", (c) => {
   throw new Problem(404, "not_found", `There is no route ${c.req.method} ${c.req.path}. See /openapi.json.`);

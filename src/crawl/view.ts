@@ -47,3 +47,29 @@ export type CrawlView = z.output<typeof crawlView>;
 export type Counts = z.output<typeof counts>;
 export type OriginView = z.output<typeof originView>;
 export type Warning = z.output<typeof warning>;
+
+const pendingGroup = z.object({
+  name: z.string(),
+  pattern: z.string().describe("To give to `exclude` or `only`"),
+  count: z.int(),
+});
+
+export const pendingView = z.object({
+  pending: z.int(),
+  by_segment: z.array(pendingGroup).describe("By first folder; `/` stands for the pages at the top level"),
+  by_parameter: z.array(pendingGroup),
+});
+
+export const paceView = z.object({
+  origins: z.array(
+    z.object({
+      origin: z.string(),
+      bucket_s: z.number(),
+      samples: z.array(z.object({ at: z.string(), rate: z.number() })).describe("Buckets with no request are left out"),
+    }),
+  ),
+});
+
+export type PendingView = z.output<typeof pendingView>;
+export type PendingGroup = z.output<typeof pendingGroup>;
+export type PaceView = z.output<typeof paceView>;

@@ -1,7 +1,9 @@
+import { takeTurn } from "../crawl/turn/turn";
 import { drainStep } from "../indexnow/drain";
 import { fillStep } from "../indexnow/fill-step";
 import { pruneStep } from "../indexnow/prune";
 import type { Job } from "../platform/jobs";
+import { analyse, deleteStep } from "./crawls";
 
 export async function runJobs({ messages }: MessageBatch<Job>, env: Env, context: ExecutionContext): Promise<void> {
   for (const message of messages) {
@@ -14,9 +16,11 @@ export async function runJobs({ messages }: MessageBatch<Job>, env: Env, context
 async function runJob(env: Env, job: Job): Promise<void> {
   switch (job.kind) {
     case "turn":
+      return takeTurn(env, job);
     case "analyse":
+      return analyse(env, job);
     case "delete_crawl":
-      return;
+      return deleteStep(env, job);
     case "drain":
       return drainStep(env, job);
     case "fill":

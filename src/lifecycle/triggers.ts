@@ -1,10 +1,11 @@
 import { reviveIndexNow, startIndexNowHour } from "../indexnow/hourly";
+import { reviveCrawls } from "./crawls";
 
 const HOURLY = "0 * * * *";
 
 type Task = (env: Env, now: number) => Promise<unknown>;
 
-const everyMinute: Task[] = [reviveIndexNow];
+const everyMinute: Task[] = [reviveCrawls, reviveIndexNow];
 const everyHour: Task[] = [startIndexNowHour];
 
 /** One task's failure does not keep the others from running. */

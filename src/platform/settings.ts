@@ -26,6 +26,8 @@ const variables = z.object({
     .pipe(z.array(httpUrl))
     .prefault("https://api.indexnow.org/indexnow,https://yandex.com/indexnow,https://www.bing.com/indexnow"),
   PROXIES: json.pipe(z.record(z.string(), z.object({ url: httpUrl, secret: z.string().min(1) }))).prefault("{}"),
+  // D1 holds 10 GB. The rest is left for the IndexNow queue and for the findings of crawls that are stopping.
+  STORAGE_LIMIT_MB: z.coerce.number().positive().default(8000),
 });
 
 export interface Relay {
@@ -40,6 +42,7 @@ export interface Settings {
   ladderPausesMs: number[];
   indexNowEndpoints: string[];
   relays: Map<string, Relay>;
+  storageLimitBytes: number;
 }
 
 export function readSettings(env: Env): Settings {
@@ -51,6 +54,7 @@ export function readSettings(env: Env): Settings {
     ladderPausesMs: data.LADDER_PAUSES.map((pause) => pause * 1000),
     indexNowEndpoints: data.INDEXNOW_ENDPOINTS,
     relays: new Map(Object.entries(data.PROXIES).map(([name, relay]) => [name, { name, ...relay }])),
+    storageLimitBytes: data.STORAGE_LIMIT_MB * 1_000_000,
   };
 }
 

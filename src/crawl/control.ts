@@ -1,0 +1,84 @@
+import { mayReachPrivate } from "../net/targets";
+import { idFromKey, randomId } from "../platform/ids";
+import { sendJobs } from "../platform/jobs";
+import { Problem } from "../platform/problem";
+import { retrying } from "../platform/retry";
+import { readSettings } from "../platform/settings";
+import { crawlObject } from "./crawl-object";
+import { insertCrawl, markDeleted } from "./crawl-rows";
+import { getCrawl, getCrawlRecord } from "./crawls";
+import { viewOf } from "./object/publishing";
+import { type Founding, freshState } from "./object/state";
+import type { CrawlOptions, CrawlRequest, ResumeRequest } from "./options";
+import { checkCrawlRequest, givenUrls } from "./request-check";
+import { scopeOf } from "./scope";
+import type { CrawlView } from "./view";
+
+function toOptions(request: CrawlRequest, seeds: string[]): CrawlOptions {
+  const { url, urls, redirect_map: _, robots_txt, headers, basic_auth, ...shown } = request;
+  return {
+    ...shown,
+    mode: url ? "site" : urls ? "list" : "redirect_map",
+    url: seeds[0] ?? "",
+    listed: seeds.length,
+    has_robots_txt: robots_txt !== null,
+    header_names: Object.keys(headers ?? {}),
+    has_basic_auth: basic_auth !== undefined,
+  };
+}
+
+/** With an `idempotencyKey`, a repeat finishes what the first call began and answers with the same crawl. */
+export async function startCrawl(
+  env: Env,
+  request: CrawlRequest,
+  { idempotencyKey, scheduleId }: { idempotencyKey?: string | undefined; scheduleId?: string } = {},
+): Promise<CrawlView> {
+  const settings = readSettings(env);
+  checkCrawlRequest(settings, request);
+  const given = givenUrls(request).map(([, url]) => url);
+  const origins = [...new Set(given.map((url) => new URL(url).origin))];
+  const urls = request.redirect_map?.map(({ from }) => from) ?? given;
+  const id = idempotencyKey ? await idFromKey(idempotencyKey) : randomId();
+  const founding: Founding = {
+    id,
+    scheduleId: scheduleId ?? null,
+    createdAt: Date.now(),
+    options: toOptions(request, urls),
+    scope: scopeOf(origins, request.subdomains),
+    allowPrivate: origins.some((origin) => mayReachPrivate(settings, origin)),
+  };
+
+  if (!(await insertCrawl(env.DB, viewOf(freshState(founding), founding.createdAt), request.redirect_map))) {
+    throw new Problem(
+      409,
+      "being_deleted",
+      "Idempotency-Key: the crawl of this key is being deleted. Use another key.",
+    );
+  }
+  const { headers, basic_auth, robots_txt } = request;
+  const seeding = { urls, credentials: { headers, basic_auth }, givenRobots: robots_txt };
+  await retrying(() => crawlObject(env, id).start(founding, seeding));
+  return getCrawl(env, id);
+}
+
+export async function stopCrawl(env: Env, id: string): Promise<CrawlView> {
+  await getCrawlRecord(env, id);
+  await retrying(() => crawlObject(env, id).stop());
+  return getCrawl(env, id);
+}
+
+export async function resumeCrawl(env: Env, id: string, request: ResumeRequest): Promise<CrawlView> {
+  await getCrawlRecord(env, id);
+  const requestId = randomId();
+  if (!(await retrying(() => crawlObject(env, id).resume(request, requestId)))) {
+    throw new Problem(409, "still_running", "The crawl is still running. Stop it, and resume it once it has stopped.");
+  }
+  return getCrawl(env, id);
+}
+
+export async function deleteCrawl(env: Env, id: string): Promise<void> {
+  await getCrawlRecord(env, id);
+  await markDeleted(env.DB, id, Date.now());
+  await retrying(() => crawlObject(env, id).erase());
+  await sendJobs(env, [{ kind: "delete_crawl", crawlId: id }]);
+}

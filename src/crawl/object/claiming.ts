@@ -1,0 +1,108 @@
+import { type Lease, type Skip, SLOTS_PER_TURN, START_WINDOW_MS, type Task } from "../lease";
+import { credentialHeaders } from "../scope";
+import type { Crawl } from "./crawl";
+import { type Entry, keyOf } from "./frontier";
+import { batchSize, MAX_GUEST_WAIT_MS, vacancies } from "./lanes";
+import { nextInLine } from "./order";
+import { needsRobots, robotsSkip, robotsTask } from "./robots-gate";
+import type { Lane } from "./state";
+
+export const MAX_ATTEMPTS = 3;
+const MAX_LOST_LEASES = 3;
+const WRITE_MS = 5500;
+// URLs that are settled without a request cost no permit, so a lease takes them beyond its batch.
+const MAX_SKIPS = 200;
+
+function skipOf(crawl: Crawl, lane: Lane, entry: Entry): Skip | null {
+  if ((entry.lostLeases ?? 0) >= MAX_LOST_LEASES) {
+    const error = `Andante was cut off ${MAX_LOST_LEASES} times while reading this URL, and gave up on it`;
+    return { outcome: "network_error", error, isRefused: true };
+  }
+  if (lane.isAudited) return robotsSkip(crawl, lane, entry.url);
+  const error = `Not checked: the host asked for a wait of over ${MAX_GUEST_WAIT_MS / 1000} s`;
+  return lane.isDeferring ? { outcome: "deferred", error } : null;
+}
+
+function toTask(entry: Entry, skip: Skip | null): Task {
+  const { url, role, id, depth, foundOn, sitemap } = entry;
+  const common = { url, skip, isLastAttempt: (entry.attempts ?? 0) + 1 >= MAX_ATTEMPTS };
+  if (role === "sitemap") return { ...common, kind: role, source: "default", parent: null, depth: 1, ...sitemap };
+  return { ...common, kind: role, id, depth, foundOn, isStart: entry.isStart === true };
+}
+
+/** A sitemap needs a whole turn, and a URL that was in a lost lease may be what killed it. */
+const goesAlone = (entry: Entry) => entry.role === "sitemap" || (entry.lostLeases ?? 0) > 0;
+
+interface Taken {
+  entry: Entry;
+  skip: Skip | null;
+  isCharged: boolean;
+}
+
+function takeEntries(crawl: Crawl, lane: Lane, turns: number): Taken[] {
+  const { state, frontier } = crawl;
+  const full = batchSize(state, lane);
+  // A short queue is shared between the turns that are on their way.
+  const share = Math.ceil(nextInLine(crawl, lane, full * turns).length / turns);
+  const batch = Math.min(full, Math.max(share, SLOTS_PER_TURN));
+  const taken: Taken[] = [];
+  let requests = 0;
+  while (requests < batch && taken.length - requests < MAX_SKIPS) {
+    const line = nextInLine(crawl, lane, batch - requests);
+    const entries = frontier.find(line.map(({ key }) => key));
+    for (const place of line) {
+      const entry = entries.get(place.key);
+      if (!entry) throw new Error(`${place.key} is queued but not known`);
+      if (goesAlone(entry) && taken.length > 0) return taken;
+      const skip = skipOf(crawl, lane, entry);
+      const isCharged = !skip && lane.isAudited && entry.role === "page" && !entry.isCharged;
+      if (isCharged && state.pagesTaken >= state.options.max_pages) return taken;
+      if (isCharged) state.pagesTaken++;
+      if (!skip) requests++;
+      frontier.dequeue(place);
+      taken.push({ entry, skip, isCharged });
+      if (goesAlone(entry)) return taken;
+    }
+    // Asking again would pass over the level that this lease has just begun.
+    if (line.length === 0 || (requests > 0 && state.options.max_depth !== null)) break;
+  }
+  return taken;
+}
+
+/** Leases the lane's next work to a turn. Null if there is none for it, as when its invitation was late or doubled. */
+export function claim(crawl: Crawl, origin: string, now: number): Lease | null {
+  const { state } = crawl;
+  const lane = state.lanes.get(origin);
+  const turns = lane ? vacancies(state, lane, now) : 0;
+  if (!lane || turns <= 0 || nextInLine(crawl, lane, 1).length === 0) return null;
+  // After a setback the rest is the crawl's own. Otherwise it is the origin's to judge, by its own clock.
+  if (lane.setbacks > 0 && lane.restUntil > now) return null;
+  lane.restUntil = 0;
+
+  const isRobots = lane.isAudited && needsRobots(lane, now);
+  if (isRobots) lane.robots.ceilingWhenAsked = lane.ladder.ceiling;
+  const taken = isRobots ? [] : takeEntries(crawl, lane, turns);
+  const tasks = isRobots ? [robotsTask(crawl, lane)] : taken.map(({ entry, skip }) => toTask(entry, skip));
+  const number = ++state.lastLease;
+  crawl.put(
+    `lease ${number}`,
+    taken.map(({ entry }) => keyOf(entry)),
+  );
+  state.leases.set(number, {
+    origin,
+    isRobots,
+    open: new Set(tasks.keys()),
+    charged: new Set(taken.flatMap(({ isCharged }, position) => (isCharged ? [position] : []))),
+    depth: Math.min(
+      ...taken.map(({ entry }) => (entry.role === "page" ? entry.depth : null) ?? Number.POSITIVE_INFINITY),
+    ),
+    workingUntil: now + START_WINDOW_MS,
+    expiresAt: now + START_WINDOW_MS + state.options.timeout_s * 1000 + WRITE_MS,
+  });
+
+  const url = new URL(tasks[0]?.url ?? origin);
+  const credentials = credentialHeaders(state.scope, crawl.get("credentials") ?? {}, url);
+  const headers = { "user-agent": state.options.user_agent, accept: "text/html,*/*;q=0.8", ...credentials };
+  const target = { origin: url.origin, isAudited: state.lanes.get(url.origin)?.isAudited === true, headers };
+  return { crawlId: state.id, number, origin, target, options: state.options, allowPrivate: state.allowPrivate, tasks };
+}

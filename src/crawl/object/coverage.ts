@@ -1,0 +1,127 @@
+// Says plainly what a crawl could not see.
+import { isServerError } from "../../pacing/retry-after";
+import { counted, figure } from "../../platform/wording";
+import { MAX_URL_LENGTH } from "../options";
+import { MAX_INTERNAL_ORIGINS } from "../scope";
+import type { CrawlView, Warning } from "../view";
+import { MAX_EXTERNAL_CHECKS, MAX_KNOWN_URLS, MAX_SITEMAPS } from "./admission";
+import { auditedLanes, type CrawlState, type End, type SkipReason } from "./state";
+
+const SKIPPED: Record<SkipReason, (links: string) => string> = {
+  too_long: (links) => `Skipped ${links} of over ${figure(MAX_URL_LENGTH)} characters.`,
+  trap: (links) => `Skipped ${links} whose path repeats one segment four times, the mark of a crawl trap.`,
+  known_urls: (links) =>
+    `Skipped ${links}: a crawl holds at most ${figure(MAX_KNOWN_URLS)} URLs, fewer if they are long.`,
+  external_checks: (links) => `Skipped ${links} past the limit of ${figure(MAX_EXTERNAL_CHECKS)} external checks.`,
+  origins: (links) => `Skipped ${links} past the limit of ${MAX_INTERNAL_ORIGINS} internal origins.`,
+  sitemaps: (links) => `Skipped ${links} past the limit of ${figure(MAX_SITEMAPS)} sitemaps.`,
+};
+
+const STOPPED: Record<NonNullable<End["stop_reason"]>, string> = {
+  manual: "by the user",
+  max_pages: "at max_pages",
+  max_duration: "at max_duration_s",
+  only: "after the URLs that `only` named",
+  storage_full: "because the database is full",
+};
+
+export const describeStop = (reason: NonNullable<End["stop_reason"]>) => `Stopped ${STOPPED[reason]}`;
+
+function failuresOf({ counts: { internal } }: CrawlState) {
+  const serverErrors = Object.entries(internal.by_status).filter(([status]) => isServerError(Number(status)));
+  return {
+    rate_limited: internal.by_status[429] ?? 0,
+    server_errors: serverErrors.reduce((sum, [, count]) => sum + count, 0),
+    network_errors: internal.network_error,
+  };
+}
+
+function describeFailures(state: CrawlState): string[] {
+  const { rate_limited, server_errors, network_errors } = failuresOf(state);
+  return [
+    rate_limited > 0 && `${counted(rate_limited, "URL")} answered 429`,
+    server_errors > 0 && `${counted(server_errors, "URL")} answered with a server error`,
+    network_errors > 0 && `${counted(network_errors, "URL")} gave no answer`,
+  ].filter((clause) => clause !== false);
+}
+
+export function warningsOf(state: CrawlState): Warning[] {
+  const { tally, options, counts, listedPages } = state;
+  const warnings: Warning[] = [];
+  const warn = (count: number, code: string, message: string) => count > 0 && warnings.push({ code, message, count });
+
+  const failures = describeFailures(state);
+  if (failures.length > 0) {
+    const message = `${failures.join(", ")}. The content of those pages, and links found only there, were not analysed. Resume with retry to ask again.`;
+    warnings.push({ code: "partial_analysis", message, ...failuresOf(state) });
+  }
+  if (state.hasShared) {
+    const message = "Another crawl of this site ran at the same time. The two shared one budget, and every hold.";
+    warnings.push({ code: "concurrent_crawl", message });
+  }
+  if (listedPages > options.max_pages) {
+    const message = `The sitemaps list ${counted(listedPages, "URL")}, but max_pages is ${figure(options.max_pages)}.`;
+    warn(listedPages, "sitemap_exceeds_max_pages", message);
+  }
+  const { challenged, sitemapsUnread, robotsGaveUp } = tally;
+  const { deferred } = counts.external;
+  warn(
+    challenged,
+    "bot_challenge",
+    `${counted(challenged, "URL")} answered with a bot challenge, which was not read as content.`,
+  );
+  warn(
+    sitemapsUnread,
+    "sitemap_unread",
+    `${counted(sitemapsUnread, "sitemap")} could not be fetched. Resume with retry to ask again.`,
+  );
+  warn(
+    robotsGaveUp,
+    "robots_too_complex",
+    `robots.txt was too costly to match against ${counted(robotsGaveUp, "URL")}, left unfetched.`,
+  );
+  warn(
+    deferred,
+    "external_deferred",
+    `Deferred ${counted(deferred, "external link")}, because the host asked for a long wait.`,
+  );
+  for (const { origin, robots, isPrimary } of auditedLanes(state)) {
+    if (!robots.failure || isPrimary) continue;
+    const message = `${origin}/robots.txt could not be read, so nothing there was requested. ${robots.failure.cause}.`;
+    warnings.push({ code: "robots_unreachable", message, origin });
+  }
+  for (const [reason, describe] of Object.entries(SKIPPED)) {
+    const count = state.skipped[reason as SkipReason] ?? 0;
+    warn(count, `skipped_${reason}`, describe(counted(count, "link")));
+  }
+  return warnings;
+}
+
+function describeEnd({ end, counts }: CrawlState): string | null {
+  if (!end) return "The crawl is still running";
+  if (end.error) return `The crawl failed: ${end.error.message.replace(/\.$/, "")}`;
+  return (
+    end.stop_reason &&
+    `${describeStop(end.stop_reason)}, with ${counted(counts.internal.pending, "URL")} not yet fetched`
+  );
+}
+
+export function coverageOf(state: CrawlState): CrawlView["coverage"] {
+  const { tally, skipped, options, end } = state;
+  const { robots_blocked, discovered } = state.counts.internal;
+  const isList = options.mode !== "site";
+  const readNothing = end !== null && (isList ? discovered === 0 : tally.pagesAudited === 0);
+  const overLimits = (skipped.known_urls ?? 0) + (skipped.origins ?? 0);
+  const reasons = [
+    describeEnd(state),
+    readNothing && "No HTML page was read",
+    (readNothing || isList) && robots_blocked > 0 && `robots.txt forbids ${counted(robots_blocked, "URL")}`,
+    ...describeFailures(state),
+    tally.denied > 0 && `${counted(tally.denied, "URL")} denied access, as with 401 or 403`,
+    tally.challenged > 0 && `${counted(tally.challenged, "URL")} answered with a bot challenge`,
+    tally.cutShort > 0 && `${counted(tally.cutShort, "page")} could not be read in full`,
+    tally.robotsGaveUp > 0 && `robots.txt could not be matched against ${counted(tally.robotsGaveUp, "URL")}`,
+    overLimits > 0 && `The crawl's limits left out ${counted(overLimits, "link")}`,
+  ].flatMap((reason) => (reason ? [`${reason}.`] : []));
+  return { complete: reasons.length === 0, pages_audited: tally.pagesAudited, reasons };
+}

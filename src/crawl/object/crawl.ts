@@ -1,0 +1,72 @@
+import { matchesAny } from "../../parse/patterns";
+import { parseRobots, type Robots } from "../../parse/robots";
+import type { Credentials } from "../options";
+import { Frontier } from "./frontier";
+import { PendingPatterns } from "./pending-patterns";
+import type { CrawlState, GuestLane } from "./state";
+
+/** What is too large, too rarely needed or too secret to be written again with every change of the state. */
+interface Shelf {
+  credentials: Credentials;
+  givenRobots: string;
+  lastResume: string;
+  [robots: `robots ${string}`]: string;
+  [keys: `lease ${number}`]: string[];
+  [closedLane: `guest ${number} ${string}`]: GuestLane;
+}
+
+/** One crawl's storage, as the functions of this folder work on it. All of it is synchronous. */
+export class Crawl {
+  readonly frontier: Frontier;
+  readonly pendingPatterns: PendingPatterns;
+  private readonly robots = new Map<string, Robots>();
+  private readonly matchers = new WeakMap<string[], (url: string) => boolean>();
+
+  constructor(
+    private readonly storage: DurableObjectStorage,
+    readonly state: CrawlState,
+  ) {
+    this.frontier = new Frontier(storage.sql);
+    this.pendingPatterns = new PendingPatterns(storage.sql);
+  }
+
+  static load(storage: DurableObjectStorage): Crawl | null {
+    const state = storage.kv.get<CrawlState>("state");
+    return state ? new Crawl(storage, state) : null;
+  }
+
+  save(): void {
+    this.state.version++;
+    this.pendingPatterns.flush();
+    this.storage.kv.put("state", this.state);
+  }
+
+  get<Key extends keyof Shelf>(key: Key): Shelf[Key] | undefined {
+    return this.storage.kv.get(key);
+  }
+
+  put<Key extends keyof Shelf>(key: Key, value: Shelf[Key]): void {
+    this.storage.kv.put(key, value);
+  }
+
+  delete(key: keyof Shelf): void {
+    this.storage.kv.delete(key);
+  }
+
+  robotsOf(origin: string): Robots {
+    const robots = this.robots.get(origin) ?? parseRobots(this.get(`robots ${origin}`) ?? "");
+    this.robots.set(origin, robots);
+    return robots;
+  }
+
+  setRobots(origin: string, text: string): void {
+    this.put(`robots ${origin}`, text);
+    this.robots.delete(origin);
+  }
+
+  matches(patterns: string[], url: string): boolean {
+    const matcher = this.matchers.get(patterns) ?? matchesAny(patterns);
+    this.matchers.set(patterns, matcher);
+    return matcher(url);
+  }
+}

@@ -1,0 +1,81 @@
+// Every change of an entry's state goes through here, so the counts always agree with the frontier.
+import { isServerError } from "../../pacing/retry-after";
+import type { Result } from "../lease";
+import type { Crawl } from "./crawl";
+import type { Entry } from "./frontier";
+import { placeOf } from "./order";
+import type { CrawlState } from "./state";
+
+/** Turned away by a rule rather than by a rate limit. */
+export const isDenied = ({ status, isChallenge }: Result) => !isChallenge && [401, 403, 430, 999].includes(status ?? 0);
+
+export const isUnread = (result: Result) =>
+  result.status === null
+    ? result.outcome !== "robots_blocked"
+    : result.status === 429 || isServerError(result.status) || isDenied(result) || result.isChallenge === true;
+
+function countResult({ counts, tally }: CrawlState, entry: Entry, result: Result, change: number): void {
+  const scope = entry.isInternal ? counts.internal : counts.external;
+  scope[result.outcome] += change;
+  if (result.status !== null) {
+    scope.by_status[result.status] = (scope.by_status[result.status] ?? 0) + change;
+    if (scope.by_status[result.status] === 0) delete scope.by_status[result.status];
+  }
+  if (!entry.isInternal) return;
+  if (result.isHtml && entry.role === "page") tally.pagesAudited += change;
+  if (result.isChallenge) tally.challenged += change;
+  if (result.isCutShort) tally.cutShort += change;
+  if (isDenied(result)) tally.denied += change;
+}
+
+/** Adds the entry to every count that it belongs in, or takes it out. */
+function count({ state, pendingPatterns }: Crawl, entry: Entry, change: 1 | -1): void {
+  if (entry.state === "excluded" || entry.state === "unlinked") return;
+  if (entry.state === "parked") state.parked += change;
+  if (entry.role === "sitemap") {
+    if (entry.result && isUnread(entry.result)) state.tally.sitemapsUnread += change;
+    return;
+  }
+  const scope = entry.isInternal ? state.counts.internal : state.counts.external;
+  scope.discovered += change;
+  if (entry.result) {
+    countResult(state, entry, entry.result, change);
+    return;
+  }
+  scope.pending += change;
+  if (entry.isInternal) pendingPatterns.count(entry.url, change);
+  if (entry.isLanding) state.openLandings += change;
+}
+
+function store(crawl: Crawl, entry: Entry): void {
+  count(crawl, entry, 1);
+  crawl.frontier.save(entry);
+}
+
+/** Under `only`, whatever does not match waits for a later resume. */
+export function pendingState(crawl: Crawl, { url, isInternal }: Entry): Entry["state"] {
+  const { only } = crawl.state;
+  return !only || (isInternal && crawl.matches(only, url)) ? "pending" : "parked";
+}
+
+export function enqueue({ state, frontier }: Crawl, entry: Entry): void {
+  if (entry.state === "pending") frontier.enqueue(placeOf(state, entry));
+}
+
+export function addEntry(crawl: Crawl, entry: Entry): void {
+  store(crawl, entry);
+  enqueue(crawl, entry);
+}
+
+/** For an entry that is not queued. It is not queued afterwards either. */
+export function updateEntry(crawl: Crawl, entry: Entry, changes: Partial<Entry>): void {
+  count(crawl, entry, -1);
+  store(crawl, Object.assign(entry, changes));
+}
+
+/** Changes an entry, and its place in the queue to match. One that a turn has, or that waits to be tried again, stays out. */
+export function moveEntry(crawl: Crawl, entry: Entry, changes: Partial<Entry>): void {
+  const isAway = entry.state === "pending" && !crawl.frontier.dequeue(placeOf(crawl.state, entry));
+  updateEntry(crawl, entry, changes);
+  if (!isAway) enqueue(crawl, entry);
+}

@@ -1,0 +1,54 @@
+import type { Crawl } from "./crawl";
+import { type Entry, keyOf, type Queued } from "./frontier";
+import type { CrawlState, Lane } from "./state";
+
+// When the budget is tight it goes to what matters. A rank is a tier, plus a depth within it.
+const TIER = 1000;
+const STARTED = 0;
+const SITEMAP = TIER;
+const PAGE = 2 * TIER;
+const QUERY_PAGE = 3 * TIER;
+const ASSET = 4 * TIER;
+const END = 5 * TIER;
+
+const DEEPEST = TIER / 2 - 1;
+
+/** Under `max_depth`, pages go strictly level by level: a page found first by a long path would lose its links. */
+const goesByLevel = ({ options }: CrawlState) => options.max_depth !== null;
+
+function rankOf(state: CrawlState, entry: Entry): number {
+  if (entry.isCharged) return STARTED;
+  if (entry.role !== "page") return entry.role === "sitemap" ? SITEMAP : ASSET;
+  const depth = Math.min(entry.depth ?? DEEPEST, DEEPEST);
+  const hasQuery = entry.url.includes("?");
+  if (goesByLevel(state)) return PAGE + depth * 2 + Number(hasQuery);
+  return (hasQuery ? QUERY_PAGE : PAGE) + depth;
+}
+
+export const originOf = (url: string) => url.slice(0, url.indexOf("/", "https://".length));
+
+export const placeOf = (state: CrawlState, entry: Entry): Queued => ({
+  origin: originOf(entry.url),
+  rank: rankOf(state, entry),
+  id: entry.id,
+  key: keyOf(entry),
+});
+
+/** The rank past the shallowest level that still has pages queued, leased or delayed. */
+function endOfLevel({ state, frontier }: Crawl, origin: string): number {
+  const [first] = frontier.peek(origin, [PAGE, ASSET], 1);
+  if (!first) return END;
+  const leased = [...state.leases.values()].filter((lease) => lease.origin === origin).map(({ depth }) => depth);
+  const level = Math.min(Math.floor((first.rank - PAGE) / 2), frontier.shallowestDelayed(origin), ...leased);
+  return PAGE + (level + 1) * 2;
+}
+
+/** The lane's next URLs, in order. Once `max_pages` is used up, only what does not count against it. */
+export function nextInLine(crawl: Crawl, { origin, isAudited }: Lane, limit: number): Queued[] {
+  const { state, frontier } = crawl;
+  if (isAudited && state.pagesTaken >= state.options.max_pages) {
+    const first = frontier.peek(origin, [STARTED, PAGE], limit);
+    return [...first, ...frontier.peek(origin, [ASSET, END], limit - first.length)];
+  }
+  return frontier.peek(origin, [STARTED, isAudited && goesByLevel(state) ? endOfLevel(crawl, origin) : END], limit);
+}

@@ -1,0 +1,67 @@
+// What users read of a crawl: its view, and the copy of it and of the journal that D1 keeps.
+import type { Standing } from "../../pacing/origin-object";
+import { jsonArrays, writeBatch } from "../../platform/d1";
+import { isoTime, isoTimeOrNull } from "../../platform/time";
+import { IS_LIVE_CRAWL } from "../crawl-rows";
+import type { CrawlView, OriginView } from "../view";
+import { coverageOf, warningsOf } from "./coverage";
+import { type AuditedLane, auditedLanes, type CrawlState } from "./state";
+
+function originView(lane: AuditedLane, standing: Standing | null | undefined, now: number): OriginView {
+  const { ladder, hold } = standing ?? lane;
+  const isHeld = hold.until > now;
+  return {
+    origin: lane.origin,
+    ceiling: ladder.ceiling,
+    measured_rate: standing?.measuredRate ?? 0,
+    rungs_used: ladder.rungsUsed,
+    held_until: isHeld ? isoTime(hold.until) : null,
+    hold_reason: isHeld ? hold.reason : null,
+  };
+}
+
+/** `standings` are what the origins say now. Without them, the view has what they last told the crawl. */
+export function viewOf(state: CrawlState, now: number, standings = new Map<string, Standing | null>()): CrawlView {
+  const { stage, end } = state;
+  return {
+    id: state.id,
+    url: state.options.url,
+    schedule_id: state.scheduleId,
+    options: state.options,
+    state: stage === "ended" && end ? end.state : "running",
+    phase: stage === "ended" ? null : stage === "analysing" ? stage : "crawling",
+    stop_reason: end?.stop_reason ?? null,
+    error: end?.error ?? null,
+    created_at: isoTime(state.createdAt),
+    ended_at: isoTimeOrNull(state.endedAt),
+    counts: state.counts.internal,
+    external: state.counts.external,
+    origins: auditedLanes(state).map((lane) => originView(lane, standings.get(lane.origin), now)),
+    warnings: warningsOf(state),
+    coverage: coverageOf(state),
+  };
+}
+
+/** Returns the size of the database afterwards, in bytes. */
+export async function publish(db: D1Database, state: CrawlState, now: number): Promise<number> {
+  const { id, version, generation, unpublished, journalLength } = state;
+  const view = viewOf(state, now);
+  const first = journalLength - unpublished.length + 1;
+  const entries = unpublished.map((entry, index) => [first + index, { ...entry, at: isoTime(entry.at) }]);
+  const results = await writeBatch(db, [
+    db
+      .prepare(
+        "UPDATE crawls SET state = ?2, generation = ?3, view = ?4, options = ?4 -> 'options', version = ?5 WHERE id = ?1 AND version < ?5",
+      )
+      .bind(id, view.state, generation, JSON.stringify(view), version),
+    ...jsonArrays(entries).map((rows) =>
+      db
+        .prepare(
+          `INSERT OR IGNORE INTO journal SELECT ?1, value ->> 0, value ->> '$[1].event', value -> 1
+           FROM json_each(?2) WHERE ${IS_LIVE_CRAWL}`,
+        )
+        .bind(id, rows),
+    ),
+  ]);
+  return results.at(-1)?.meta.size_after ?? 0;
+}

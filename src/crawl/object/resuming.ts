@@ -1,0 +1,84 @@
+import { freshLadder, lowerTo } from "../../pacing/ladder";
+import { isServerError } from "../../pacing/retry-after";
+import type { Result } from "../lease";
+import type { ResumeRequest, RetryKind } from "../options";
+import { isExcluded } from "./admission";
+import type { Crawl } from "./crawl";
+import { isDenied, moveEntry, pendingState } from "./entries";
+import { type Entry, keyOf } from "./frontier";
+import { applyCrawlDelay } from "./robots-gate";
+import { addToJournal, type CrawlState } from "./state";
+
+const REVISION_STEP = 5000;
+
+const IS_RETRIED: Record<RetryKind, (result: Result) => boolean> = {
+  "429": ({ status }) => status === 429,
+  "5xx": ({ status }) => isServerError(status ?? 0),
+  refused: (result) => isDenied(result) || result.isChallenge === true,
+  network_error: ({ outcome }) => outcome === "network_error",
+  deferred: ({ outcome }) => outcome === "deferred",
+};
+
+/** The lowered ceilings and the used pauses are kept, unless the user says that the limit is lifted. */
+function resumeLanes({ lanes, options }: CrawlState, { rate = options.rate, reset_pace }: ResumeRequest): void {
+  options.rate = reset_pace ? rate : Math.min(rate, options.rate);
+  for (const lane of lanes.values()) {
+    if (!lane.isAudited) {
+      lanes.delete(lane.origin);
+      continue;
+    }
+    lane.ladder = reset_pace ? freshLadder(rate) : lowerTo(lane.ladder, rate);
+    applyCrawlDelay(lane);
+    Object.assign(lane, { isAgreed: false, restUntil: 0, setbacks: 0 });
+    Object.assign(lane.robots, { failure: null, hop: null, attempts: 0, errors: 0, retryAt: 0 });
+  }
+}
+
+export function resume(crawl: Crawl, request: ResumeRequest, now: number): void {
+  const { state } = crawl;
+  const { options } = state;
+  const { retry, only = null, exclude = [] } = request;
+  const { headers, basic_auth } = { ...crawl.get("credentials"), ...request };
+  crawl.put("credentials", { headers, basic_auth });
+  options.header_names = Object.keys(headers ?? {});
+  options.has_basic_auth = basic_auth !== undefined;
+  options.max_pages = request.max_pages ?? options.max_pages;
+  options.max_duration_s = request.max_duration_s ?? options.max_duration_s;
+  options.exclude = [...new Set([...options.exclude, ...exclude])];
+  resumeLanes(state, request);
+
+  // A revision that a stop has cut short is taken up again.
+  const retries = [...new Set([...retry, ...(state.revision?.retry ?? [])])];
+  const mustRevise = state.revision || retry.length > 0 || exclude.length > 0 || only || state.parked > 0;
+  state.revision = mustRevise ? { after: "", retry: retries } : null;
+  Object.assign(state, { stage: "crawling", end: null, endedAt: null, only, run: state.run + 1, runStartedAt: now });
+
+  const message = retry.length > 0 ? `Resumed, to ask again for: ${retry.join(", ")}.` : "Resumed.";
+  const { rate } = options;
+  addToJournal(state, { at: now, event: "resume", message, rate, reset_pace: request.reset_pace, retry, only });
+}
+
+function revise(crawl: Crawl, entry: Entry, retry: RetryKind[]): void {
+  const { result } = entry;
+  const isPending = entry.state === "pending" || entry.state === "parked";
+  if (entry.isInternal && isExcluded(crawl, entry)) {
+    if (isPending || entry.state === "unlinked") moveEntry(crawl, entry, { state: "excluded" });
+    return;
+  }
+  const state = pendingState(crawl, entry);
+  if (isPending && state !== entry.state) moveEntry(crawl, entry, { state });
+  // What `only` leaves out keeps its answer, so the counts go on showing what was refused.
+  if (result && state === "pending" && retry.some((kind) => IS_RETRIED[kind](result))) {
+    moveEntry(crawl, entry, { state, result: undefined, attempts: undefined, lostLeases: undefined });
+  }
+}
+
+/** One bounded step of a resume's pass over every known URL. Nothing is leased until the pass is over. */
+export function reviseStep(crawl: Crawl): void {
+  const { revision } = crawl.state;
+  if (!revision) return;
+  const entries = crawl.frontier.after(revision.after, REVISION_STEP);
+  for (const entry of entries) revise(crawl, entry, revision.retry);
+  const last = entries[REVISION_STEP - 1];
+  crawl.state.revision = last ? { ...revision, after: keyOf(last) } : null;
+}

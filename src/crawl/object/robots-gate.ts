@@ -1,0 +1,92 @@
+// Nothing is fetched from an audited origin until its robots.txt has been read, or given up on.
+import { guardAddress } from "../../net/address-guard";
+import { LAST_RUNG, lowerTo } from "../../pacing/ladder";
+import { DAY_MS } from "../../platform/time";
+import type { RobotsAnswer, RobotsTask, Skip } from "../lease";
+import { isInternal } from "../scope";
+import { openAuditedLane } from "./admission";
+import type { Crawl } from "./crawl";
+import { type AuditedLane, addToJournal, auditedLanes, close } from "./state";
+
+const MAX_ATTEMPTS = 3;
+// After a 429 it is asked for until the last pause is used, which from the highest rate takes eleven steps. The bound
+// is for a 429 behind a redirect, which steps another origin's ladder.
+const MAX_REFUSALS = 12;
+const RETRY_MS = 2000;
+// RFC 9309 2.3.1.2: past five redirects the file may count as absent.
+const MAX_REDIRECTS = 5;
+
+export const needsRobots = ({ robots }: AuditedLane, now: number) =>
+  robots.failure === null && (robots.readAt === null || now - robots.readAt > DAY_MS);
+
+export const robotsTask = (crawl: Crawl, { origin, robots }: AuditedLane): RobotsTask => ({
+  kind: "robots",
+  url: robots.hop?.url ?? `${origin}/robots.txt`,
+  isLastHop: (robots.hop?.count ?? 0) >= MAX_REDIRECTS,
+  givenText: crawl.get("givenRobots") ?? null,
+});
+
+export function applyCrawlDelay(lane: AuditedLane): void {
+  const { crawlDelay } = lane.robots;
+  if (!crawlDelay || 1 / crawlDelay >= lane.ladder.ceiling) return;
+  lane.ladder = lowerTo(lane.ladder, 1 / crawlDelay);
+  lane.isAgreed = false;
+}
+
+function adopt(crawl: Crawl, lane: AuditedLane, text: string, now: number): void {
+  const { origin } = lane;
+  crawl.setRobots(origin, text);
+  const crawlDelay = crawl.robotsOf(origin).crawlDelay(crawl.state.options.robots_token);
+  const before = lane.ladder.ceiling;
+  Object.assign(lane.robots, { readAt: now, hop: null, attempts: 0, errors: 0, crawlDelay });
+  applyCrawlDelay(lane);
+  if (lane.ladder.ceiling === before) return;
+  const message = `The robots.txt of ${origin} asks for ${crawlDelay} s between requests.`;
+  addToJournal(crawl.state, { at: now, event: "crawl_delay", message, origin, from: before, to: lane.ladder.ceiling });
+}
+
+function giveUp({ state }: Crawl, lane: AuditedLane, cause: string, wasAnswered: boolean, now: number): void {
+  const { robots, origin } = lane;
+  Object.assign(robots, { attempts: 0, errors: 0 });
+  if (robots.readAt !== null) {
+    // A failed refresh keeps the last copy for another day.
+    robots.readAt = now;
+    return;
+  }
+  robots.failure = { cause, wasAnswered };
+  if (!lane.isPrimary && auditedLanes(state).some((other) => other.robots.failure === null)) return;
+  const message = `${origin}/robots.txt could not be read, so no page there was requested. ${cause}. Resume the crawl once it answers.`;
+  close(state, { state: "failed", stop_reason: null, error: { code: "robots_unreachable", message } });
+}
+
+export function settleRobots(crawl: Crawl, lane: AuditedLane, answer: RobotsAnswer, now: number): void {
+  const { robots } = lane;
+  if (answer.kind === "rules") {
+    adopt(crawl, lane, answer.text, now);
+  } else if (answer.kind === "redirect") {
+    const url = new URL(answer.to);
+    const { scope, allowPrivate } = crawl.state;
+    // A hop to another of the site's origins takes its permit there.
+    if (isInternal(scope, url) && !guardAddress(url, allowPrivate)) openAuditedLane(crawl.state, url.origin);
+    robots.hop = { url: answer.to, count: (robots.hop?.count ?? 0) + 1 };
+  } else {
+    const isRefusal = answer.status === 429;
+    const mayStep = robots.ceilingWhenAsked > LAST_RUNG && robots.attempts < MAX_REFUSALS;
+    Object.assign(robots, { hop: null, retryAt: now + RETRY_MS, attempts: robots.attempts + 1 });
+    if (!isRefusal) robots.errors++;
+    const isOver = isRefusal ? robots.attempts >= MAX_ATTEMPTS && !mayStep : robots.errors >= MAX_ATTEMPTS;
+    if (isOver) giveUp(crawl, lane, answer.cause, answer.status !== null, now);
+  }
+}
+
+/** The outcome of a URL that robots.txt keeps from being requested, or null. */
+export function robotsSkip(crawl: Crawl, { origin, robots }: AuditedLane, url: string): Skip | null {
+  if (robots.failure) {
+    const error = `Not requested, because ${origin}/robots.txt could not be read. ${robots.failure.cause}`;
+    return { outcome: "network_error", error, isRefused: robots.failure.wasAnswered };
+  }
+  const { isAllowed, rule, gaveUp } = crawl.robotsOf(origin).check(url, crawl.state.options.robots_token);
+  if (gaveUp) crawl.state.tally.robotsGaveUp++;
+  const error = gaveUp ? "Not requested: robots.txt is too costly to match against this URL" : null;
+  return isAllowed ? null : { outcome: "robots_blocked", error, robotsRule: rule };
+}

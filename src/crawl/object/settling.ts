@@ -1,0 +1,127 @@
+// What a turn reports back. A report on a lease that is no longer open is ignored, so each may be late or repeated.
+import type { Ending, Find, Rest, Settlement } from "../lease";
+import { admitAll, noteSkipped, offerOf } from "./admission";
+import type { Crawl } from "./crawl";
+import { enqueue, updateEntry } from "./entries";
+import type { Entry } from "./frontier";
+import { rest } from "./lanes";
+import { settleRobots } from "./robots-gate";
+import { countAt } from "./series";
+import { type CrawlState, close, type Lane, type OpenLease } from "./state";
+
+const RETRY_MS = 2000;
+const MAX_SETBACK_MS = 60_000;
+const MAX_RELAY_SETBACKS = 3;
+
+function leasedEntries(crawl: Crawl, number: number): (Entry | undefined)[] {
+  const keys = crawl.get(`lease ${number}`) ?? [];
+  const entries = crawl.frontier.find(keys);
+  return keys.map((key) => entries.get(key));
+}
+
+function closeLease(crawl: Crawl, number: number): void {
+  crawl.state.leases.delete(number);
+  crawl.delete(`lease ${number}`);
+}
+
+/** Rests a lane for longer after each failure in a row. Turns that fail together count once. */
+function setBack(lane: Lane, now: number): void {
+  if (lane.setbacks > 0 && lane.restUntil > now) return;
+  lane.restUntil = now + Math.min(RETRY_MS * 2 ** lane.setbacks++, MAX_SETBACK_MS);
+}
+
+/** The ids of the URLs that a turn has found, or null if its lease is gone. */
+export function discover(crawl: Crawl, number: number, finds: Find[]): number[] | null {
+  if (!crawl.state.leases.has(number)) return null;
+  const sources = leasedEntries(crawl, number);
+  const offers = finds.map((find) => {
+    const source = sources[find[0]];
+    if (!source) throw new Error(`Lease ${number} has no task ${find[0]}`);
+    return offerOf(source, find);
+  });
+  return admitAll(crawl, offers);
+}
+
+/** The turn will start no more than it has taken, so the next may come. */
+export function handOver({ state }: Crawl, number: number, pause: Rest | null, now: number): void {
+  const lease = state.leases.get(number);
+  const lane = lease && state.lanes.get(lease.origin);
+  if (!lease || !lane) return;
+  lease.workingUntil = 0;
+  if (pause) rest(state, lane, pause, now);
+}
+
+function settleEntry(crawl: Crawl, lease: OpenLease, entry: Entry, { task, ending }: Settlement, now: number): void {
+  const isCharged = entry.isCharged || lease.charged.has(task) || undefined;
+  if (ending.kind === "settled") {
+    noteSkipped(crawl.state, "too_long", ending.skippedLinks ?? 0);
+    crawl.state.listedPages += ending.listedPages ?? 0;
+    updateEntry(crawl, entry, { state: "settled", result: ending.result, isCharged });
+  } else if (ending.kind === "try_again") {
+    const attempts = (entry.attempts ?? 0) + 1;
+    updateEntry(crawl, entry, { attempts, isCharged });
+    crawl.frontier.delay(entry, lease.origin, now + RETRY_MS * attempts);
+  } else {
+    if (lease.charged.has(task)) crawl.state.pagesTaken--;
+    enqueue(crawl, entry);
+  }
+}
+
+function countRequest({ counts }: CrawlState, lane: Lane, { at, tookMs }: NonNullable<Settlement["sent"]>): void {
+  (lane.isAudited ? counts.internal : counts.external).requests++;
+  lane.responseMs += (tookMs - lane.responseMs) / 8;
+  if (lane.isAudited) countAt(lane.sent, at);
+}
+
+/** The relay's failure is not the site's: its URLs stay pending, and the crawl fails if the relay stays down. */
+function judgeRelay(state: CrawlState, lane: Lane, endings: Ending[], now: number): void {
+  const failure = endings.find((ending) => ending.kind === "relay_error");
+  if (endings.some(({ kind }) => kind !== "relay_error" && kind !== "unstarted")) lane.setbacks = 0;
+  if (!failure) return;
+  setBack(lane, now);
+  if (lane.setbacks < MAX_RELAY_SETBACKS) return;
+  close(state, { state: "failed", stop_reason: null, error: { code: "relay_unreachable", message: failure.message } });
+}
+
+export function settle(crawl: Crawl, number: number, settlements: Settlement[], now: number): void {
+  const { state } = crawl;
+  const lease = state.leases.get(number);
+  const lane = lease && state.lanes.get(lease.origin);
+  if (!lease || !lane) return;
+  const entries = leasedEntries(crawl, number);
+  const fresh = settlements.filter(({ task }) => lease.open.delete(task));
+  for (const settlement of fresh) {
+    const { task, ending, sent } = settlement;
+    const entry = entries[task];
+    if (sent) countRequest(state, lane, sent);
+    if (entry) settleEntry(crawl, lease, entry, settlement, now);
+    else if (ending.kind === "robots" && lane.isAudited) settleRobots(crawl, lane, ending.answer, now);
+  }
+  judgeRelay(
+    state,
+    lane,
+    fresh.map(({ ending }) => ending),
+    now,
+  );
+  if (lease.open.size === 0) closeLease(crawl, number);
+}
+
+/** Takes back a lease whose turn has died. Its requests may have left, so they stay counted against `max_pages`. */
+export function takeBack(crawl: Crawl, number: number): void {
+  const lease = crawl.state.leases.get(number);
+  if (!lease) return;
+  for (const [task, entry] of leasedEntries(crawl, number).entries()) {
+    if (!entry || !lease.open.has(task)) continue;
+    const isCharged = entry.isCharged || lease.charged.has(task) || undefined;
+    updateEntry(crawl, entry, { lostLeases: (entry.lostLeases ?? 0) + 1, isCharged });
+    enqueue(crawl, entry);
+  }
+  closeLease(crawl, number);
+}
+
+/** The turn could not store its results. Fetching on would only waste the site's budget, so the lane rests. */
+export function abandon(crawl: Crawl, number: number, now: number): void {
+  const lane = crawl.state.lanes.get(crawl.state.leases.get(number)?.origin ?? "");
+  if (lane) setBack(lane, now);
+  takeBack(crawl, number);
+}

@@ -1,0 +1,52 @@
+// What a crawl and the Origin object of each audited origin tell each other.
+import { lowerTo } from "../../pacing/ladder";
+import type { Standing } from "../../pacing/origin-object";
+import type { NumberedEvent, Terms } from "../../pacing/origin-state";
+import { HOUR_MS, isoTime } from "../../platform/time";
+import type { JournalEntry } from "../journal";
+import { type AuditedLane, addToJournal, type CrawlState, deadlineOf } from "./state";
+
+export const termsOf = (state: CrawlState, { ladder, journalled }: AuditedLane): Terms => ({
+  crawlId: state.id,
+  run: state.run,
+  ladder,
+  journalled,
+  concurrency: state.options.concurrency,
+  isHalted: state.stage !== "crawling",
+  expiresAt: deadlineOf(state) + HOUR_MS,
+});
+
+const rounded = (value: number) => Number(value.toPrecision(3));
+
+function toJournalEntry(origin: string, { number: _, ...event }: NumberedEvent): JournalEntry {
+  switch (event.event) {
+    case "refusal":
+      return { ...event, origin, message: `${event.url} answered ${event.status}.` };
+    case "step": {
+      const message = `After a 429, the ceiling for ${origin} falls from ${rounded(event.from)} to ${rounded(event.to)} a second.`;
+      return { ...event, origin, message };
+    }
+    case "hold": {
+      const until = isoTime(event.until);
+      const why = event.reason === "ladder" ? "the ladder has reached a rung" : "it sent Retry-After";
+      const seconds = rounded((event.until - event.at) / 1000);
+      const message = `Nothing is sent to ${origin} for ${seconds} s, until ${until.slice(11, 19)} UTC: ${why}.`;
+      return { ...event, origin, until, message };
+    }
+  }
+}
+
+export function takeStanding(state: CrawlState, lane: AuditedLane, standing: Standing): void {
+  // A Crawl-delay may have lowered the ceiling while the origin was answering.
+  lane.isAgreed = standing.ladder.ceiling <= lane.ladder.ceiling;
+  lane.ladder = lowerTo(standing.ladder, lane.ladder.ceiling);
+  lane.hold = standing.hold;
+  state.hasShared ||= standing.hasShared;
+  for (const event of standing.events.filter(({ number }) => number > lane.journalled)) {
+    addToJournal(state, toJournalEntry(lane.origin, event));
+    lane.journalled = event.number;
+  }
+}
+
+export const isNews = (state: CrawlState, lane: AuditedLane, { events, hold, hasShared }: Standing) =>
+  !lane.isAgreed || events.length > 0 || hold.until !== lane.hold.until || (hasShared && !state.hasShared);

@@ -1,0 +1,41 @@
+import { checkTarget } from "../net/targets";
+import { checkSelector } from "../parse/page";
+import { invalidField, Problem } from "../platform/problem";
+import { checkProxyName, type Settings } from "../platform/settings";
+import { figure } from "../platform/wording";
+import { type CrawlRequest, MAX_LISTED_URLS } from "./options";
+
+const MAX_SELECTORS = 20;
+
+/** Every URL that the user gave, with the field that holds it. */
+export function givenUrls({ url, urls, redirect_map }: CrawlRequest): [field: string, url: string][] {
+  if (url) return [["url", url]];
+  if (urls) return urls.map((each, row) => [`urls.${row}`, each]);
+  return (redirect_map ?? []).flatMap(({ from, to }, row) => [
+    [`redirect_map.${row}.from`, from],
+    [`redirect_map.${row}.to`, to],
+  ]);
+}
+
+/** Refuses what the schema alone cannot judge. */
+export function checkCrawlRequest(settings: Settings, request: CrawlRequest): void {
+  const listed = request.urls ?? request.redirect_map ?? [];
+  if (listed.length > MAX_LISTED_URLS) {
+    const field = request.urls ? "urls" : "redirect_map";
+    throw new Problem(413, "too_large", `${field}: takes at most ${figure(MAX_LISTED_URLS)} entries`);
+  }
+  const checked = new Set<string>();
+  for (const [field, url] of givenUrls(request)) {
+    const { origin } = new URL(url);
+    if (!checked.has(origin)) checkTarget(settings, field, url);
+    checked.add(origin);
+  }
+  checkProxyName(settings, request.proxy);
+
+  const selectors = Object.entries(request.extract ?? {});
+  if (selectors.length > MAX_SELECTORS) throw invalidField("extract", `takes at most ${MAX_SELECTORS} selectors`);
+  for (const [name, selector] of selectors) {
+    const fault = checkSelector(selector);
+    if (fault) throw invalidField(`extract.${name}`, fault.includes(selector) ? fault : `"${selector}": ${fault}`);
+  }
+}

@@ -1,0 +1,70 @@
+// Carries out one task, by its kind.
+import { type Answer, request } from "../../net/request";
+import type { Settings } from "../../platform/settings";
+import type { Lease, Settlement, Task } from "../lease";
+import { isReportable } from "./answers";
+import type { LargeBodyPlace } from "./large-bodies";
+import type { Slot } from "./slot";
+import type { Visit } from "./visit";
+import { adoptRobots, failRobots, visitRobots } from "./visit-robots";
+import { failSitemap, skipSitemap, visitSitemap } from "./visit-sitemap";
+import { failUrl, skipUrl, visitUrl } from "./visit-url";
+
+export interface Workplace {
+  env: Env;
+  settings: Settings;
+  lease: Lease;
+  slot: Slot;
+  place: LargeBodyPlace;
+}
+
+/** Null for a task that needs a request. */
+export function performUnsent(lease: Lease, task: Task): Visit | null {
+  if (task.kind === "robots") {
+    return task.givenText === null ? null : adoptRobots(lease, { status: null, text: task.givenText });
+  }
+  if (!task.skip) return null;
+  return task.kind === "sitemap" ? skipSitemap(task, task.skip) : skipUrl(task, task.skip);
+}
+
+function fail(task: Task, cause: string): Visit {
+  if (task.kind === "robots") return failRobots(cause);
+  return task.kind === "sitemap" ? failSitemap(task, cause) : failUrl(task, cause);
+}
+
+async function read(
+  { env, lease, slot, place }: Workplace,
+  task: Task,
+  answer: Answer,
+  sentAt: number,
+): Promise<Visit> {
+  const isReported = isReportable(answer);
+  // Before the body, so that the origin steps or holds without delay.
+  if (isReported) await slot.report(task.url, answer);
+  if (task.kind === "robots") return visitRobots(lease, task, answer);
+  if (task.kind === "sitemap") return visitSitemap(env, lease, task, answer);
+  const visit = await visitUrl({ lease, task, answer, sentAt, place });
+  // Some challenges show only in the body.
+  if (!isReported && visit.record?.isRefused) await slot.report(task.url, answer);
+  return visit;
+}
+
+/** Sends the request at once: the slot has just been granted its permit. */
+export async function perform(workplace: Workplace, task: Task): Promise<Visit & Pick<Settlement, "sent">> {
+  const { target, options, allowPrivate } = workplace.lease;
+  const sentAt = Date.now();
+  const exchange = await request(workplace.settings, {
+    url: task.url,
+    headers: target.headers,
+    timeoutMs: options.timeout_s * 1000,
+    // On a page it would gain little, and might push the site past its own cache.
+    isFresh: task.kind !== "page",
+    allowPrivate,
+    proxy: options.proxy,
+  });
+  if (exchange.kind === "relay_error") return { ending: exchange };
+  if (exchange.kind === "guarded") return fail(task, exchange.message);
+  const visit =
+    exchange.kind === "response" ? await read(workplace, task, exchange, sentAt) : fail(task, exchange.message);
+  return { ...visit, sent: { at: sentAt, tookMs: Date.now() - sentAt } };
+}

@@ -1,0 +1,75 @@
+import type { Answer } from "../../net/request";
+import { reportAsGuest } from "../../pacing/guest";
+import { type OriginObject, originObject } from "../../pacing/origin-object";
+import type { Verdict } from "../../pacing/pacer";
+import { holdMsOf } from "../../pacing/retry-after";
+import { retrying } from "../../platform/retry";
+import { crawlObject } from "../crawl-object";
+import type { Lease } from "../lease";
+import { toRefusal } from "./answers";
+
+const PERMIT_LAPSE_MS = 250;
+
+/** One of a turn's connections, and its dealings with the Origin object. It has at most one permit at a time. */
+export class Slot {
+  private readonly name: string;
+  private stub: DurableObjectStub<OriginObject> | null = null;
+  private epoch = 0;
+  private hasPermit = false;
+
+  constructor(
+    private readonly env: Env,
+    private readonly lease: Lease,
+    index: number,
+  ) {
+    this.name = `${lease.crawlId} ${lease.number} ${index}`;
+  }
+
+  /** Gives back the last permit, and waits for the next. The request must leave as soon as this returns. */
+  async acquire(giveUpAt: number): Promise<Verdict> {
+    const { crawlId, origin, target, options } = this.lease;
+    const verdict = await this.call<Verdict>(
+      async (stub) =>
+        await stub.acquire({
+          slot: this.name,
+          crawlId: target.isAudited ? crawlId : null,
+          waitMs: giveUpAt - Date.now(),
+          flightMs: options.timeout_s * 1000 + PERMIT_LAPSE_MS,
+          wake: { kind: "turn", crawlId, origin },
+        }),
+    );
+    this.hasPermit = verdict.kind === "granted" && target.isAudited;
+    if (verdict.kind !== "granted") return verdict;
+    this.epoch = verdict.epoch;
+    if (target.isAudited) return verdict;
+
+    const receivedAt = Date.now();
+    if (!(await retrying(() => crawlObject(this.env, crawlId).isCrawling()))) return { kind: "halted" };
+    return Date.now() - receivedAt > PERMIT_LAPSE_MS ? { kind: "later", until: receivedAt } : verdict;
+  }
+
+  async report(url: string, answer: Answer): Promise<void> {
+    const { crawlId, target, options } = this.lease;
+    const { status, headers } = answer;
+    if (!target.isAudited) return reportAsGuest(this.env, target.origin, status, headers);
+    const holdMs = holdMsOf(status, headers, options.retry_after_cap_s * 1000, Date.now());
+    await this.call((stub) => stub.report({ crawlId, epoch: this.epoch, holdMs, refusal: toRefusal(url, answer) }));
+  }
+
+  /** A permit that cannot be given back runs out by itself. */
+  async release(): Promise<void> {
+    if (this.hasPermit) await this.call((stub) => stub.release(this.name)).catch(console.error);
+    this.hasPermit = false;
+  }
+
+  private call<T>(use: (stub: DurableObjectStub<OriginObject>) => Promise<T>): Promise<T> {
+    return retrying(async () => {
+      const stub = this.stub ?? originObject(this.env, this.lease.target.origin);
+      // Kept only after a call that worked: a fault leaves a stub broken.
+      this.stub = null;
+      const result = await use(stub);
+      this.stub = stub;
+      return result;
+    });
+  }
+}

@@ -1,0 +1,116 @@
+import type { TurnJob } from "../../platform/jobs";
+import { retrying } from "../../platform/retry";
+import { readSettings } from "../../platform/settings";
+import { crawlObject } from "../crawl-object";
+import { type Lease, type Rest, SLOTS_PER_TURN, START_WINDOW_MS, type Task } from "../lease";
+import { LargeBodyPlace } from "./large-bodies";
+import { perform, performUnsent, type Workplace } from "./perform";
+import { LeaseGone, saveResults } from "./results";
+import { Slot } from "./slot";
+import type { Finished } from "./visit";
+
+// One slow page must not keep the links of the others from the frontier.
+const STRAGGLER_MS = 1500;
+const MAX_UNSAVED_LINKS = 12_000;
+const UNREACHABLE_ORIGIN_MS = 2000;
+
+/** Works on one crawl and origin for about two seconds: claim, fetch under permits, store, settle. */
+export async function takeTurn(env: Env, { crawlId, origin }: TurnJob): Promise<void> {
+  const lease = await retrying<Lease | null>(async () => await crawlObject(env, crawlId).claim(origin));
+  if (!lease) return;
+  try {
+    await new Turn(env, lease).run();
+  } catch (error) {
+    if (error instanceof LeaseGone) return;
+    await retrying(() => crawlObject(env, crawlId).abandon(lease.number));
+    throw error;
+  }
+}
+
+class Turn {
+  private readonly startUntil = Date.now() + START_WINDOW_MS;
+  private readonly waiting: [position: number, task: Task][] = [];
+  private readonly handovers: Promise<void>[] = [];
+  private unsaved: Finished[] = [];
+  private isTurnedAway = false;
+
+  constructor(
+    private readonly env: Env,
+    private readonly lease: Lease,
+  ) {
+    for (const [position, task] of lease.tasks.entries()) {
+      const visit = performUnsent(lease, task);
+      if (visit) this.unsaved.push({ task: position, ...visit });
+      else this.waiting.push([position, task]);
+    }
+  }
+
+  async run(): Promise<void> {
+    const width = Math.min(SLOTS_PER_TURN, this.lease.options.concurrency, Math.max(this.waiting.length, 1));
+    const slots = Array.from({ length: width }, (_, index) => this.work(new Slot(this.env, this.lease, index)));
+    const ended = Promise.allSettled(slots);
+    try {
+      // Once a slot is done, its connection is free for the write.
+      await Promise.race(slots);
+      await Promise.race([ended, scheduler.wait(STRAGGLER_MS)]);
+      await this.save();
+      await Promise.all(slots);
+      await this.save();
+    } finally {
+      this.waiting.length = 0;
+      await ended;
+    }
+  }
+
+  private async work(slot: Slot): Promise<void> {
+    const { env, lease } = this;
+    const workplace: Workplace = { env, settings: readSettings(env), lease, slot, place: new LargeBodyPlace() };
+    try {
+      for (let next = this.waiting.shift(); next; next = this.waiting.shift()) {
+        const [position, task] = next;
+        const visit = (await this.awaitPermit(slot)) ? await perform(workplace, task) : null;
+        this.unsaved.push({ task: position, ...(visit ?? { ending: { kind: "unstarted" } }) });
+        const links = this.unsaved.reduce((sum, { record }) => sum + (record?.links?.length ?? 0), 0);
+        if (!workplace.place.isHeld && links < MAX_UNSAVED_LINKS) continue;
+        await Promise.all([this.save(), slot.release()]);
+        workplace.place.leave();
+      }
+    } finally {
+      workplace.place.leave();
+      await slot.release();
+    }
+  }
+
+  private async awaitPermit(slot: Slot): Promise<boolean> {
+    if (this.isTurnedAway || Date.now() > this.startUntil) return this.turnAway(null);
+    const verdict = await slot.acquire(this.startUntil).catch((error: unknown) => {
+      console.error(error);
+      return { kind: "later", until: Date.now() + UNREACHABLE_ORIGIN_MS } as const;
+    });
+    if (verdict.kind === "halted") return this.turnAway(null);
+    if (verdict.kind !== "granted") return this.turnAway({ until: verdict.until, isHold: verdict.kind === "held" });
+    // The next turn is invited while this one's last URLs still wait for their permits, so there is no gap.
+    if (this.waiting.length === 0 && this.handovers.length === 0) this.handOver(null);
+    return true;
+  }
+
+  private turnAway(rest: Rest | null): false {
+    if (!this.isTurnedAway) this.handOver(rest);
+    this.isTurnedAway = true;
+    return false;
+  }
+
+  private handOver(rest: Rest | null): void {
+    const { crawlId, number } = this.lease;
+    // If it is lost, the next turn is merely late.
+    this.handovers.push(retrying(() => crawlObject(this.env, crawlId).handOver(number, rest)).catch(console.error));
+  }
+
+  private async save(): Promise<void> {
+    const finished = this.unsaved;
+    this.unsaved = [];
+    // A settle may close the lease, after which the crawl would not hear of a rest.
+    await Promise.all(this.handovers);
+    if (finished.length > 0) await saveResults(this.env, this.lease, finished);
+  }
+}

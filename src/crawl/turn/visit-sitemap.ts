@@ -1,0 +1,63 @@
+import type { Answer } from "../../net/request";
+import { MAX_SITEMAP_BYTES, readSitemap, type SitemapEntry } from "../../parse/sitemap";
+import { type Find, type Lease, NOT_INTERNAL, type SitemapTask, type Skip } from "../lease";
+import { applyAlias, stagingAlias } from "../scope";
+import { type SitemapRecord, writeSitemapEntries } from "../site-files";
+import { isRefusal, isSuccess, redirectTarget } from "./answers";
+import { discover } from "./results";
+import type { Visit } from "./visit";
+
+const MAX_EXAMPLES = 5;
+
+function settle(
+  task: SitemapTask,
+  fields: Partial<SitemapRecord> & Pick<SitemapRecord, "outcome">,
+  listedPages = 0,
+): Visit {
+  const { url, source, parent, depth } = task;
+  const blank = { status: null, error: null, is_refused: 0, redirectTo: null, summary: null };
+  const record: SitemapRecord = { source, parent, depth, ...blank, foreignUrls: { count: 0, examples: [] }, ...fields };
+  const result = { outcome: record.outcome, status: record.status };
+  return { ending: { kind: "settled", result, listedPages }, file: { kind: "sitemap", url, record } };
+}
+
+export const skipSitemap = (task: SitemapTask, { outcome, error, isRefused }: Skip) =>
+  settle(task, { outcome, error, is_refused: Number(isRefused === true) });
+
+export const failSitemap = (task: SitemapTask, error: string): Visit =>
+  task.isLastAttempt ? settle(task, { outcome: "network_error", error }) : { ending: { kind: "try_again" } };
+
+/** A sitemap is leased alone, so it is task 0. Its URLs join the frontier while it streams. */
+export async function visitSitemap(env: Env, lease: Lease, task: SitemapTask, answer: Answer): Promise<Visit> {
+  const { status, body } = answer;
+  const answered = { outcome: "response", status, is_refused: Number(isRefusal(answer)) } as const;
+  if (!isSuccess(status) || answered.is_refused) {
+    body.drop();
+    const redirectTo = redirectTarget(task.url, answer);
+    if (redirectTo) await discover(env, lease, [[0, "redirect", redirectTo]]);
+    return settle(task, { ...answered, redirectTo });
+  }
+
+  const alias = stagingAlias(lease.options);
+  const foreignUrls: SitemapRecord["foreignUrls"] = { count: 0, examples: [] };
+  let listedPages = 0;
+  async function onEntries(entries: SitemapEntry[]): Promise<void> {
+    const ids = await discover(
+      env,
+      lease,
+      entries.map(({ kind, url }): Find => [0, kind, applyAlias(url, alias)]),
+    );
+    const admitted = entries.flatMap((entry, index) => {
+      const id = entry.kind === "page" ? (ids[index] ?? 0) : 0;
+      if (id === NOT_INTERNAL && foreignUrls.count++ < MAX_EXAMPLES) foreignUrls.examples.push(entry.url);
+      const alternates = entry.alternates.map(({ code, url }) => ({ code, url: applyAlias(url, alias) }));
+      return id > 0 ? [{ id, alternates }] : [];
+    });
+    listedPages += admitted.length;
+    await writeSitemapEntries(env.DB, lease.crawlId, task.url, admitted);
+  }
+
+  const summary = await readSitemap(body.chunks(MAX_SITEMAP_BYTES + 1), { now: Date.now(), onEntries });
+  if (body.error) return failSitemap(task, body.error);
+  return settle(task, { ...answered, summary, foreignUrls }, listedPages);
+}

@@ -1,0 +1,36 @@
+// Takes a crawl through analysis and deletion, and revives whatever a lost message has left half done.
+import { analyseStep } from "../audit/analysis/step";
+import { deleteAuditStep } from "../audit/removal";
+import { deleteCrawl } from "../crawl/control";
+import { crawlObject } from "../crawl/crawl-object";
+import { deleteResultsStep, noteDeletionStep, runningCrawls, stalledDeletions } from "../crawl/crawl-rows";
+import { type AnalyseJob, type DeleteCrawlJob, sendJobs } from "../platform/jobs";
+import { retrying } from "../platform/retry";
+import { MINUTE_MS } from "../platform/time";
+
+// A crawl that has its row and still no object by now will never get one: the call that made it has died.
+const STILLBORN_MS = 5 * MINUTE_MS;
+
+export async function analyse(env: Env, job: AnalyseJob): Promise<void> {
+  if ((await analyseStep(env, job)) === "more") return;
+  await retrying(() => crawlObject(env, job.crawlId).conclude(job.generation));
+}
+
+export async function deleteStep(env: Env, job: DeleteCrawlJob): Promise<void> {
+  const { crawlId } = job;
+  if (!(await noteDeletionStep(env.DB, crawlId, Date.now()))) return;
+  await retrying(() => crawlObject(env, crawlId).erase());
+  const isGone = (await deleteAuditStep(env, crawlId)) && (await deleteResultsStep(env.DB, crawlId));
+  if (!isGone) await sendJobs(env, [job]);
+}
+
+export async function reviveCrawls(env: Env): Promise<void> {
+  const deletions = (await stalledDeletions(env.DB, Date.now())).map(
+    (crawlId) => ({ kind: "delete_crawl", crawlId }) as const,
+  );
+  await sendJobs(env, deletions);
+  for (const { id, created_at } of await runningCrawls(env.DB)) {
+    const exists = await retrying(() => crawlObject(env, id).wake());
+    if (!exists && Date.now() - created_at > STILLBORN_MS) await deleteCrawl(env, id);
+  }
+}
