@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Client } from "../cli/api/client";
 import { crawlPath } from "../cli/api/crawls";
-import { drainSites, fillSite, latestSubmissions, SITES } from "../cli/api/indexnow";
+import { drainSite, fillSite, latestSubmissions, SITES } from "../cli/api/indexnow";
 import { JournalTail } from "../cli/api/journal";
 import type { Crawl, Site } from "../cli/api/shapes";
 import { readFindings } from "../cli/gate/findings";
@@ -82,7 +82,7 @@ async function submit(client: Client, crawl: Crawl): Promise<void> {
   scene("Tell the search engines", "The indexable pages go to three stand-in IndexNow endpoints. The first refuses.");
   const site = await client.post<Site>(SITES, { origin: shop.origin, key: INDEXNOW_KEY });
   showQueued(await fillSite(client, site, { crawl: crawl.id }));
-  (await drainSites(client)).forEach(showSite);
+  showSite(await drainSite(client, site));
   (await latestSubmissions(client, site, 1)).forEach(showSubmission);
   const indexable = PAGES.filter(({ isNoindex }) => !isNoindex);
   expectThat(engines.received.length === indexable.length, "an endpoint receives each indexable page once");

@@ -32,12 +32,12 @@ export async function fillSite(
   }
 }
 
-/** Drains every site, and gives them as they are once the last drain has ended. */
-export async function drainSites(client: Client): Promise<Site[]> {
-  await client.post("/indexnow/drain");
+/** Gives the site as it is once the drain has ended. */
+export async function drainSite(client: Client, site: Site): Promise<Site> {
+  await client.post(`${sitePath(site)}/drain`);
   for (;;) {
-    const sites = await client.all<Site>(SITES);
-    if (!sites.some(({ draining }) => draining)) return sites;
+    const now = await client.json<Site>(sitePath(site));
+    if (!now.draining) return now;
     await sleep(POLL_MS);
   }
 }

@@ -46,15 +46,15 @@ export interface Rejection {
 
 export interface Queued {
   queued: number;
-  already_queued: number;
   rejected_count: number;
   rejected: Rejection[];
 }
 
 export interface Fill extends Queued {
   source: string;
-  state: string;
-  error: string | null;
+  state: "running" | "finished" | "failed";
+  /** Why a part of the source was not read. */
+  problems: string[];
 }
 
 export interface Site {

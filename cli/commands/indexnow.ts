@@ -1,8 +1,8 @@
 import { Command } from "commander";
 import type { Client } from "../api/client";
 import { type ConnectionFlags, withClient, withConnectionOptions } from "../api/connection";
-import { drainSites, fillSite, findSite, latestSubmissions, SITES, sitePath } from "../api/indexnow";
-import type { Queued, Site } from "../api/shapes";
+import { drainSite, fillSite, findSite, latestSubmissions, SITES, sitePath } from "../api/indexnow";
+import type { Fill, Queued, Site } from "../api/shapes";
 import { EXIT } from "../gate/verdict";
 import { listTypeOf, readInput } from "../input/files";
 import { showQueued, showSite, showSubmission } from "../show/indexnow";
@@ -23,7 +23,8 @@ interface SubmitFlags extends ConnectionFlags {
 }
 
 const SUBMISSIONS_SHOWN = 3;
-const EXIT_HELP = "\nExit status: 0 all accepted, 1 some URLs rejected, 2 usage or tool error, 3 some still pending.";
+const EXIT_HELP =
+  "\nExit status: 0 all accepted, 1 some URLs rejected, 2 usage or tool error, 3 some pending or unread.";
 
 const add = (origin: string, flags: AddFlags) =>
   withClient(flags, async (client) => {
@@ -50,7 +51,7 @@ async function queue(
   site: Site,
   urls: string[],
   { file, sitemap, crawl }: SubmitFlags,
-): Promise<Queued> {
+): Promise<Queued | Fill> {
   const path = `${sitePath(site)}/urls`;
   if (file)
     return client.json(path, {
@@ -59,24 +60,16 @@ async function queue(
       body: await readInput(file),
     });
   const from = (sitemap && { sitemap }) || (crawl && { crawl });
-  if (!from) return client.post(path, { urls });
-  const fill = await fillSite(client, site, from);
-  if (fill.error)
-    throw new Error(`${fill.source} was not read in full, and ${fill.queued} of its URLs are queued. ${fill.error}`);
-  return fill;
+  return from ? fillSite(client, site, from) : client.post(path, { urls });
 }
 
-/** Drains, and tells of the sites that had something to send. */
-async function drain(client: Client, waiting: Site[]): Promise<void> {
-  const lastTimes = new Map<string, string | undefined>();
-  for (const site of waiting) lastTimes.set(site.id, (await latestSubmissions(client, site, 1))[0]?.at);
-
-  for (const site of (await drainSites(client)).filter(({ id }) => lastTimes.has(id))) {
-    showSite(site);
-    const [latest] = await latestSubmissions(client, site, 1);
-    if (latest && latest.at !== lastTimes.get(site.id)) showSubmission(latest);
-    if (site.pending > 0) process.exitCode = EXIT.incomplete;
-  }
+async function drain(client: Client, site: Site): Promise<void> {
+  const [before] = await latestSubmissions(client, site, 1);
+  const drained = await drainSite(client, site);
+  const [latest] = await latestSubmissions(client, site, 1);
+  showSite(drained);
+  if (latest && latest.at !== before?.at) showSubmission(latest);
+  if (drained.pending > 0) process.exitCode = EXIT.incomplete;
 }
 
 async function submit(name: string, urls: string[], flags: SubmitFlags): Promise<void> {
@@ -88,7 +81,8 @@ async function submit(name: string, urls: string[], flags: SubmitFlags): Promise
     const queued = await queue(client, site, urls, flags);
     showQueued(queued);
     if (queued.rejected_count > 0) process.exitCode = EXIT.findings;
-    if (flags.drain) await drain(client, [site]);
+    if ("problems" in queued && queued.problems.length > 0) process.exitCode = EXIT.incomplete;
+    if (flags.drain) await drain(client, site);
   });
 }
 
@@ -96,7 +90,7 @@ const drainAll = (flags: ConnectionFlags) =>
   withClient(flags, async (client) => {
     const waiting = (await client.all<Site>(SITES)).filter(({ pending }) => pending > 0);
     if (waiting.length === 0) stdout.line("Nothing is pending.");
-    else await drain(client, waiting);
+    for (const site of waiting) await drain(client, site);
   });
 
 export const indexNowCommand = new Command("indexnow").description("tell search engines which URLs have changed");

@@ -1,4 +1,4 @@
-import type { Queued, Site, Submission } from "../api/shapes";
+import type { Fill, Queued, Site, Submission } from "../api/shapes";
 import { showRejected } from "./rejected";
 import { paint, stdout } from "./terminal";
 import { count, dayAndTime, figure } from "./words";
@@ -12,11 +12,10 @@ export function showSite({ origin, pending, accepted, key_state, key_advice, stu
   for (const remark of remarks) if (remark) stdout.line(paint("yellow", "  ! "), remark);
 }
 
-export function showQueued({ queued, already_queued, rejected_count, rejected }: Queued): void {
-  stdout.line(
-    `${count(queued, "URL")} queued, ${figure(already_queued)} already queued, ${figure(rejected_count)} rejected`,
-  );
+export function showQueued({ queued, rejected_count, rejected, problems = [] }: Queued & Partial<Fill>): void {
+  stdout.line(`${count(queued, "URL")} newly queued, ${figure(rejected_count)} rejected`);
   showRejected(stdout, rejected, rejected_count);
+  for (const problem of problems) stdout.line(paint("yellow", "  ! "), problem);
 }
 
 export function showSubmission({ at, url_count, attempts, accepted_by, advice }: Submission): void {

@@ -5,8 +5,9 @@ import { figure } from "./words";
 const MAX_SHOWN = 10;
 
 export function showRejected(terminal: Terminal, rejected: Rejection[], total: number): void {
-  for (const { line, url, reason } of rejected.slice(0, MAX_SHOWN)) {
+  const shown = rejected.slice(0, MAX_SHOWN);
+  for (const { line, url, reason } of shown) {
     terminal.line(paint("yellow", line ? `line ${line}: ` : "rejected: "), url, paint("dim", `  ${reason}`));
   }
-  if (total > MAX_SHOWN) terminal.line(`… and ${figure(total - MAX_SHOWN)} more`);
+  if (total > shown.length) terminal.line(`… and ${figure(total - shown.length)} more`);
 }
