@@ -13,15 +13,15 @@ import { followCrawl } from "../cli/show/follow";
 import { showQueued, showSite, showSubmission } from "../cli/show/indexnow";
 import { showCoverage, showFindings } from "../cli/show/summary";
 import { paint, stdout } from "../cli/show/terminal";
-import { count } from "../cli/show/words";
 import { messageOf } from "../src/platform/problem";
+import { counted } from "../src/platform/wording";
 import { PAGES } from "./catalogue";
 import { openEngines } from "./engines";
 import { INDEXNOW_KEY, openShop } from "./shop";
 
-const SHOP_LIMIT = 3;
-const SHOP_BURST = 8;
-const RATE = 10;
+const SHOP_LIMIT = 2.5;
+const SHOP_BURST = 6;
+const RATE = 8;
 const PAUSES = [4, 5, 6];
 
 const [shop, engines] = await Promise.all([openShop(SHOP_LIMIT, SHOP_BURST), openEngines()]);
@@ -62,7 +62,7 @@ async function crawlShop(client: Client): Promise<Crawl> {
   const whole = await followCrawl(following);
   showCoverage(whole);
   stdout.line(
-    paint("dim", `  The shop counted ${count(shop.seen.requests, "request")}, and refused ${shop.seen.refused}.`),
+    paint("dim", `  The shop counted ${counted(shop.seen.requests, "request")}, and refused ${shop.seen.refused}.`),
   );
   expectThat(whole.coverage.complete && whole.coverage.pages_audited === PAGES.length, "the resume reads every page");
   return whole;

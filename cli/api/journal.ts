@@ -2,25 +2,26 @@ import type { Client } from "./client";
 import { crawlPath } from "./crawls";
 import type { JournalEntry } from "./shapes";
 
-/** Reads a crawl's journal as it grows. The last page has no cursor past it, so that page is read again. */
+/** Reads a crawl's journal as it grows. */
 export class JournalTail {
-  private cursor = "";
-  private seen = 0;
+  private readonly path: string;
+  private position = 0;
 
   constructor(
     private readonly client: Client,
-    private readonly id: string,
-  ) {}
+    id: string,
+  ) {
+    this.path = `${crawlPath(id)}/journal`;
+  }
+
+  async skipToEnd(): Promise<void> {
+    const { items } = await this.client.page<JournalEntry>(this.path, { order: "newest", limit: 1 });
+    this.position = items[0]?.position ?? 0;
+  }
 
   async readNew(): Promise<JournalEntry[]> {
-    const entries: JournalEntry[] = [];
-    for (;;) {
-      const query = { limit: 100, cursor: this.cursor };
-      const { items, next_cursor } = await this.client.page<JournalEntry>(`${crawlPath(this.id)}/journal`, query);
-      entries.push(...items.slice(this.seen));
-      this.seen = next_cursor === null ? items.length : 0;
-      if (next_cursor === null) return entries;
-      this.cursor = next_cursor;
-    }
+    const entries = await this.client.all<JournalEntry>(this.path, { after: this.position });
+    this.position = entries.at(-1)?.position ?? this.position;
+    return entries;
   }
 }

@@ -23,6 +23,7 @@ export interface RedirectVerdict {
 }
 
 export interface JournalEntry {
+  position: number;
   at: string;
   event: string;
   message: string;

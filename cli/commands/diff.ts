@@ -1,10 +1,11 @@
 import { Command } from "commander";
+import { figure } from "../../src/platform/wording";
 import type { Client } from "../api/client";
 import { type ConnectionFlags, withClient, withConnectionOptions } from "../api/connection";
 import { crawlPath, findCrawl } from "../api/crawls";
 import type { Crawl, FindingChange, UrlChange } from "../api/shapes";
 import { paint, stdout } from "../show/terminal";
-import { dayAndTime, figure } from "../show/words";
+import { dayAndTime } from "../show/words";
 
 interface DiffFlags extends ConnectionFlags {
   since?: string;

@@ -1,9 +1,10 @@
 import { Command } from "commander";
+import { figure } from "../../src/platform/wording";
 import { type ConnectionFlags, withClient, withConnectionOptions } from "../api/connection";
 import type { Crawl } from "../api/shapes";
 import { wholeNumber } from "../input/flag-values";
 import { stdout } from "../show/terminal";
-import { dayAndTime, figure } from "../show/words";
+import { dayAndTime } from "../show/words";
 
 interface ListFlags extends ConnectionFlags {
   host?: string;

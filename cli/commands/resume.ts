@@ -37,7 +37,7 @@ async function resume(givenId: string | undefined, flags: ResumeFlags): Promise<
   await withClient(flags, async (client) => {
     const { id, state, url } = await findCrawl(client, givenId);
     const journal = new JournalTail(client, id);
-    await journal.readNew();
+    await journal.skipToEnd();
     const hasChanges = [...Object.values(changes), flags.basicAuthFile, flags.headersFile].some(
       (each) => each !== undefined,
     );

@@ -12,7 +12,7 @@ async function stop(givenId: string | undefined, flags: ConnectionFlags): Promis
     const { id, url, state } = await findCrawl(client, givenId);
     if (state !== "running") return stdout.line(`The crawl of ${url} is not running: it is ${state}.`);
     const journal = new JournalTail(client, id);
-    await journal.readNew();
+    await journal.skipToEnd();
     await client.post(`${crawlPath(id)}/stop`);
     const ended = await followCrawl({ client, id, journal });
     stdout.line(`The crawl of ${url} is ${ended.state}. To go on: ${resumeCommand(id, flags)}`);

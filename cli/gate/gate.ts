@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { counted } from "../../src/platform/wording";
 import type { Client } from "../api/client";
 import type { ConnectionFlags } from "../api/connection";
 import { crawlPath } from "../api/crawls";
@@ -8,7 +9,6 @@ import { repeated, wholeNumber } from "../input/flag-values";
 import { resumeAdvice } from "../show/resume-advice";
 import { showCoverage, showFindings } from "../show/summary";
 import { paint, stderr, stdout } from "../show/terminal";
-import { count } from "../show/words";
 import { baselineText, readBaseline, withoutKnown } from "./baseline";
 import { readFindings } from "./findings";
 import { junitReport } from "./junit";
@@ -63,7 +63,7 @@ function verdictLine({ result, failing, gaps }: Verdict, { failOn }: Terms, craw
       crawl.coverage.complete ? gaps.join(" ") : "part of the site was not read, so this is no pass.",
     );
   } else if (result === "findings") {
-    stdout.line(paint("red", "Failed"), `: ${count(failing.length, "finding")} at --fail-on ${failOn}.`);
+    stdout.line(paint("red", "Failed"), `: ${counted(failing.length, "finding")} at --fail-on ${failOn}.`);
   } else {
     stdout.line(paint("green", "Passed"), ` at --fail-on ${failOn}.`);
   }
@@ -75,7 +75,7 @@ function showResult(crawl: Crawl, findings: Finding[], known: number, verdict: V
   showCoverage(crawl);
   showFindings(findings, flags.failOn === "notice");
   stdout.line();
-  if (known > 0) stdout.line(paint("dim", `Left out: ${count(known, "finding")} in the baseline.`));
+  if (known > 0) stdout.line(paint("dim", `Left out: ${counted(known, "finding")} in the baseline.`));
   verdictLine(verdict, flags, crawl);
 }
 

@@ -1,6 +1,6 @@
+import { counted, figure } from "../../src/platform/wording";
 import type { Crawl } from "../api/shapes";
 import { harmless } from "../show/terminal";
-import { count, figure } from "../show/words";
 import { groupByRule } from "./findings";
 import type { Verdict } from "./verdict";
 
@@ -25,7 +25,7 @@ export function junitReport(crawl: Crawl, { gaps, failing }: Verdict, rules: str
     testCase("coverage", "Coverage is incomplete", gaps),
     ...[...new Set([...failed.keys(), ...rules])].map((rule) => {
       const lines = (failed.get(rule) ?? []).map(({ url, message }) => `${url}  ${message}`);
-      return testCase(rule, count(lines.length, "finding"), lines);
+      return testCase(rule, counted(lines.length, "finding"), lines);
     }),
   ];
   const totals = `tests="${cases.length}" failures="${failed.size + (gaps.length > 0 ? 1 : 0)}"`;

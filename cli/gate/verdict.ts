@@ -1,5 +1,5 @@
+import { counted } from "../../src/platform/wording";
 import { type Crawl, type Finding, SEVERITIES, type Severity } from "../api/shapes";
-import { count } from "../show/words";
 
 export const EXIT = { pass: 0, findings: 1, error: 2, incomplete: 3 } as const;
 
@@ -16,13 +16,9 @@ export interface Verdict {
   failing: Finding[];
 }
 
-function gapsOf({ coverage, error }: Crawl, { minPages = 0 }: Terms): string[] {
-  const gaps = coverage.complete ? [] : [...(error ? [error.message] : []), ...coverage.reasons];
-  if (!coverage.complete && gaps.length === 0) gaps.push("The crawl did not read the whole site.");
-  if (coverage.pages_audited < minPages) {
-    gaps.push(`Only ${count(coverage.pages_audited, "page")} of the ${minPages} that --min-pages asks for.`);
-  }
-  return [...new Set(gaps)];
+function gapsOf({ coverage: { reasons, pages_audited } }: Crawl, { minPages = 0 }: Terms): string[] {
+  if (pages_audited >= minPages) return reasons;
+  return [...reasons, `Only ${counted(pages_audited, "page")} of the ${minPages} that --min-pages asks for.`];
 }
 
 /** Coverage comes first and cannot be waived: a site that was not read has no findings either. */
@@ -30,6 +26,6 @@ export function judge(crawl: Crawl, findings: Finding[], terms: Terms): Verdict 
   const gaps = gapsOf(crawl, terms);
   const grave = terms.failOn === "never" ? [] : SEVERITIES.slice(0, SEVERITIES.indexOf(terms.failOn) + 1);
   const failing = findings.filter(({ severity }) => grave.includes(severity));
-  if (gaps.length > 0) return { result: "incomplete", gaps, failing };
+  if (!crawl.coverage.complete || gaps.length > 0) return { result: "incomplete", gaps, failing };
   return { result: failing.length > 0 ? "findings" : "pass", gaps, failing };
 }

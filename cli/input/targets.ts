@@ -1,8 +1,8 @@
 import type { RejectedLine } from "../../src/parse/url-list";
 import { messageOf } from "../../src/platform/problem";
+import { counted } from "../../src/platform/wording";
 import { showRejected } from "../show/rejected";
 import { stderr } from "../show/terminal";
-import { count } from "../show/words";
 import { listTypeOf, readInput } from "./files";
 
 export interface TargetFlags {
@@ -30,7 +30,7 @@ function checkRejected(file: string, rejected: RejectedLine[], { skipBadLines }:
   showRejected(stderr, rejected, rejected.length);
   if (skipBadLines) return;
   throw new Error(
-    `${file} has ${count(rejected.length, "line")} that cannot be used. Mend the file, or add --skip-bad-lines.`,
+    `${file} has ${counted(rejected.length, "line")} that cannot be used. Mend the file, or add --skip-bad-lines.`,
   );
 }
 

@@ -1,7 +1,8 @@
+import { counted, figure } from "../../src/platform/wording";
 import type { Fill, Queued, Site, Submission } from "../api/shapes";
 import { showRejected } from "./rejected";
 import { paint, stdout } from "./terminal";
-import { count, dayAndTime, figure } from "./words";
+import { dayAndTime } from "./words";
 
 const KEY_COLOURS = { verified: "green", wrong: "red", unknown: "yellow" } as const;
 
@@ -13,13 +14,13 @@ export function showSite({ origin, pending, accepted, key_state, key_advice, stu
 }
 
 export function showQueued({ queued, rejected_count, rejected, problems = [] }: Queued & Partial<Fill>): void {
-  stdout.line(`${count(queued, "URL")} newly queued, ${figure(rejected_count)} rejected`);
+  stdout.line(`${counted(queued, "URL")} newly queued, ${figure(rejected_count)} rejected`);
   showRejected(stdout, rejected, rejected_count);
   for (const problem of problems) stdout.line(paint("yellow", "  ! "), problem);
 }
 
 export function showSubmission({ at, url_count, attempts, accepted_by, advice }: Submission): void {
-  stdout.line(`  A batch of ${count(url_count, "URL")} at ${dayAndTime(at)} UTC`);
+  stdout.line(`  A batch of ${counted(url_count, "URL")} at ${dayAndTime(at)} UTC`);
   for (const { endpoint, meaning } of attempts) {
     stdout.line(`    ${endpoint}  `, paint(endpoint === accepted_by ? "green" : "yellow", meaning));
   }

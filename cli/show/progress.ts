@@ -1,7 +1,8 @@
 import { MultiBar } from "cli-progress";
+import { figure } from "../../src/platform/wording";
 import type { Crawl } from "../api/shapes";
 import { harmless, type Part, paint, stderr } from "./terminal";
-import { clock, figure } from "./words";
+import { clock } from "./words";
 
 export interface Progress {
   update(crawl: Crawl): void;

@@ -1,6 +1,6 @@
+import { figure } from "../../src/platform/wording";
 import type { Rejection } from "../api/shapes";
 import { paint, type Terminal } from "./terminal";
-import { figure } from "./words";
 
 const MAX_SHOWN = 10;
 

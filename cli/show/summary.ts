@@ -1,7 +1,7 @@
+import { counted, figure } from "../../src/platform/wording";
 import { type Crawl, type Finding, SEVERITIES } from "../api/shapes";
 import { groupByRule } from "../gate/findings";
 import { paint, stdout } from "./terminal";
-import { count, figure } from "./words";
 
 const COLOURS = { error: "red", warning: "yellow", notice: "dim" } as const;
 const EXAMPLES_SHOWN = 3;
@@ -15,13 +15,14 @@ function outcomes({ by_status, robots_blocked, network_error, deferred }: Crawl[
 }
 
 /** Comes before any finding, so that "no findings" is never taken for "nothing wrong" when little was read. */
-export function showCoverage({ coverage, counts, external, warnings, error }: Crawl): void {
-  const audited = `${count(coverage.pages_audited, "page")} audited`;
+export function showCoverage({ coverage, counts, external, warnings }: Crawl): void {
+  const audited = `${counted(coverage.pages_audited, "page")} audited`;
   stdout.line(coverage.complete ? paint("green", "Complete") : paint("yellow", "Incomplete"), `: ${audited}`);
   if (outcomes(counts)) stdout.line(paint("dim", `  Site: ${outcomes(counts)}`));
   if (outcomes(external)) stdout.line(paint("dim", `  External links: ${outcomes(external)}`));
-  const remarks = [...(error ? [error.message] : []), ...coverage.reasons, ...warnings.map(({ message }) => message)];
-  for (const remark of new Set(remarks)) stdout.line(paint("yellow", "  ! "), remark);
+  const messages = warnings.map(({ message }) => message);
+  const reasons = coverage.reasons.filter((reason) => !messages.some((message) => message.startsWith(reason)));
+  for (const remark of [...reasons, ...messages]) stdout.line(paint("yellow", "  ! "), remark);
 }
 
 /** Errors and warnings get examples. Notices get only a count, unless they fail the gate. */
@@ -32,7 +33,7 @@ export function showFindings(findings: Finding[], hasNoticeExamples = false): vo
     if (rules.length === 0) continue;
     const total = rules.reduce((sum, [, group]) => sum + group.length, 0);
     stdout.line();
-    stdout.line(paint(COLOURS[severity], count(total, severity)));
+    stdout.line(paint(COLOURS[severity], counted(total, severity)));
 
     for (const [rule, group] of rules.sort(([, one], [, other]) => other.length - one.length)) {
       const doubt = group.some(({ certain }) => !certain) ? ", uncertain on a partial crawl" : "";

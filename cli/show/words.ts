@@ -1,7 +1,3 @@
-export const figure = (number: number) => number.toLocaleString("en");
-
-export const count = (number: number, noun: string) => `${figure(number)} ${noun}${number === 1 ? "" : "s"}`;
-
 /** The time of day of an ISO time, which is in UTC. */
 export const clock = (isoTime: string) => isoTime.slice(11, 19);
 
