@@ -3,6 +3,7 @@ import { Problem } from "../platform/problem";
 import { VERSION } from "../platform/product";
 import { readSettings } from "../platform/settings";
 import { isApiToken } from "../platform/token";
+import { auditRoutes } from "./audit";
 import { crawlResultRoutes } from "./crawl-results";
 import { crawlRoutes } from "./crawls";
 import { indexNowRoutes } from "./indexnow";
@@ -57,6 +58,7 @@ api.route("/v1/indexnow", indexNowRoutes);
 
 api.route("/v1/crawls", crawlRoutes);
 api.route("/v1/crawls", crawlResultRoutes);
+api.route("/v1", auditRoutes);
 
 api.all("/v1/*", (c) => {
   throw new Problem(404, "not_found", `There is no route ${c.req.method} ${c.req.path}. See /openapi.json.`);

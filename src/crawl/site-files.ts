@@ -21,6 +21,8 @@ export interface SitemapRecord extends SitemapSource {
   summary: SitemapSummary | null;
   /** Pages that it lists on hosts that are not internal. */
   foreignUrls: { count: number; examples: string[] };
+  /** An index among its own entries. No other record shows it, since a file is fetched once. */
+  listsItself?: boolean;
 }
 
 export type SiteFile = { url: string } & (

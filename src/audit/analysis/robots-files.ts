@@ -1,3 +1,4 @@
+import type { RobotsRecord } from "../../crawl/site-files";
 import { parseRobots, type Robots } from "../../parse/robots";
 import type { RobotsFile } from "../rules/site-rule";
 import type { StepStore } from "./store";
@@ -6,14 +7,9 @@ import type { StepStore } from "./store";
 const MAX_HELD_CHARS = 1_500_000;
 const CHECK_COST_PER_CHAR = 0.02;
 
-interface StoredRobots {
-  status: number | null;
-  text: string | null;
-}
-
 const LOOKS_LIKE_HTML = /^(\xEF\xBB\xBF)?\s*<(!doctype html|html|head|body|!--)/i;
 
-export function toRobotsFile(url: string, { status, text }: StoredRobots): RobotsFile {
+export function toRobotsFile(url: string, { status, text }: RobotsRecord): RobotsFile {
   return { url, status, isHtml: LOOKS_LIKE_HTML.test(text ?? ""), robots: text === null ? null : parseRobots(text) };
 }
 
@@ -38,7 +34,7 @@ export class RobotsFiles {
       "SELECT record FROM site_files WHERE crawl_id = ?1 AND kind = 'robots' AND url = ?2",
       `${origin}/robots.txt`,
     );
-    const { text = null }: Partial<StoredRobots> = JSON.parse(row?.record ?? "{}");
+    const { text = null }: Partial<RobotsRecord> = JSON.parse(row?.record ?? "{}");
     const file = { robots: text ? parseRobots(text) : null, chars: text?.length ?? 0 };
     if (this.heldChars > MAX_HELD_CHARS) {
       this.byOrigin.clear();

@@ -1,3 +1,4 @@
+import type { SitemapRecord } from "../../crawl/site-files";
 import { ROBOTS_RULES } from "../rules/site/robots";
 import { isAbsent, isSitemap, SITEMAP_FILE_RULES } from "../rules/site/sitemap-files";
 import type { SitemapFile } from "../rules/site-rule";
@@ -20,7 +21,7 @@ async function nextFiles({ store, cursor }: Run, kind: string, limit: number) {
 
 export const judgeRobotsFiles: Stage = async (run) => {
   const { rows, position } = await nextFiles(run, "robots", ROBOTS_PER_READ);
-  const files = rows.map(({ url, record }) => toRobotsFile(url, { text: null, ...JSON.parse(record) }));
+  const files = rows.map(({ url, record }) => toRobotsFile(url, JSON.parse(record)));
   run.filing.judge(ROBOTS_RULES, files);
   await run.filing.flush();
   return position;
@@ -28,10 +29,13 @@ export const judgeRobotsFiles: Stage = async (run) => {
 
 export const judgeSitemaps: Stage = async (run) => {
   const { rows, position } = await nextFiles(run, "sitemap", SITEMAPS_PER_READ);
-  const files = rows.map(({ url, record }): SitemapFile => {
-    const file = { url, summary: null, nestedIndex: null, ...JSON.parse(record) };
-    return { ...file, isDead: isDead(file) };
-  });
+  const files = rows
+    .map(({ url, record }): SitemapFile => {
+      const stored: SitemapRecord = JSON.parse(record);
+      return { ...stored, url, isDead: isDead(stored) };
+    })
+    // Where a redirect leads has a record of its own.
+    .filter(({ redirectTo }) => redirectTo === null);
   const { sitemaps } = run.cursor;
   for (const file of files) {
     if (isSitemap(file)) sitemaps.read++;

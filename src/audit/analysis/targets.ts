@@ -4,13 +4,13 @@ import { endOf, type Routes, trace } from "./redirects";
 import type { Ending } from "./rows";
 import type { StepStore } from "./store";
 
-const NOT_REQUESTED = /^Not requested/;
 const TIMED_OUT = /timed out|in time/i;
 
 /** A refusal says nothing of a page, and another site's slowness may be meant for crawlers alone. */
 export function isDead({ outcome, status, error, is_refused }: Omit<Ending, "id" | "url">, isInternal = true): boolean {
-  if (outcome !== "network_error") return status !== null && status >= 400 && !is_refused;
-  return !NOT_REQUESTED.test(error ?? "") && (isInternal || !TIMED_OUT.test(error ?? ""));
+  if (is_refused) return false;
+  if (outcome === "network_error") return isInternal || !TIMED_OUT.test(error ?? "");
+  return status !== null && status >= 400;
 }
 
 /** The URLs that the findings of some pages may have to speak of. */

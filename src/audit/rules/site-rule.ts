@@ -1,5 +1,5 @@
+import type { SitemapRecord } from "../../crawl/site-files";
 import type { Robots } from "../../parse/robots";
-import type { SitemapSummary } from "../../parse/sitemap";
 import type { CrawlContext, Message, Page, RuleText } from "./rule";
 
 /** A settled URL, internal or external, as something that a page points to. */
@@ -68,14 +68,9 @@ export interface RobotsFile {
   robots: Robots | null;
 }
 
-export interface SitemapFile extends Pick<Page, "url" | "outcome" | "status" | "error" | "isDead"> {
-  /** `default` is /sitemap.xml, tried when robots.txt names none. */
-  source: "robots" | "default" | "index";
-  /** The index that lists it. */
-  parent: string | null;
-  summary: SitemapSummary | null;
-  /** For an index, an index that it lists. */
-  nestedIndex: string | null;
+export interface SitemapFile extends SitemapRecord {
+  url: string;
+  isDead: boolean;
 }
 
 /** A finding that needs more than its message. */

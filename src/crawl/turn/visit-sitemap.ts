@@ -41,6 +41,7 @@ export async function visitSitemap(env: Env, lease: Lease, task: SitemapTask, an
   const alias = stagingAlias(lease.options);
   const foreignUrls: SitemapRecord["foreignUrls"] = { count: 0, examples: [] };
   let listedPages = 0;
+  let listsItself = false;
   async function onEntries(entries: SitemapEntry[]): Promise<void> {
     const ids = await discover(
       env,
@@ -54,10 +55,11 @@ export async function visitSitemap(env: Env, lease: Lease, task: SitemapTask, an
       return id > 0 ? [{ id, alternates }] : [];
     });
     listedPages += admitted.length;
+    listsItself ||= entries.some(({ kind, url }) => kind === "sitemap" && applyAlias(url, alias) === task.url);
     await writeSitemapEntries(env.DB, lease.crawlId, task.url, admitted);
   }
 
   const summary = await readSitemap(body.chunks(MAX_SITEMAP_BYTES + 1), { now: Date.now(), onEntries });
   if (body.error) return failSitemap(task, body.error);
-  return settle(task, { ...answered, summary, foreignUrls }, listedPages);
+  return settle(task, { ...answered, summary, foreignUrls, listsItself }, listedPages);
 }

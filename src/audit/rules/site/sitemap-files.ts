@@ -27,7 +27,7 @@ export const SITEMAP_FILE_RULES: RuleOn<SitemapFile>[] = [
     check: (file) =>
       file.source === "default" &&
       isAbsent(file) &&
-      `robots.txt names no sitemap, and this URL ${file.summary?.form === "html" ? "is an HTML page" : describeAnswer(file)}.`,
+      `robots.txt names no sitemap, and /sitemap.xml ${file.summary?.form === "html" ? "is an HTML page" : describeAnswer(file)}.`,
   },
   {
     ...common,
@@ -40,8 +40,7 @@ export const SITEMAP_FILE_RULES: RuleOn<SitemapFile>[] = [
     fix: "Repair the file, or remove the line or entry that names it.",
     appliesTo: (file) => file.source !== "default" && (file.isDead || file.summary !== null),
     check: (file) =>
-      !isSitemap(file) &&
-      `It is named by ${file.parent ?? "robots.txt"}, but ${file.summary?.error ?? `it ${describeAnswer(file)}`}.`,
+      !isSitemap(file) && `It is named by ${file.parent}, but ${file.summary?.error ?? `it ${describeAnswer(file)}`}.`,
   },
   {
     ...common,
@@ -61,12 +60,15 @@ export const SITEMAP_FILE_RULES: RuleOn<SitemapFile>[] = [
     id: "sitemap_index_nested",
     severity: "warning",
     title: "Sitemap index lists an index",
-    firesWhen: "A sitemap index lists another index, or itself. Andante reads no further than three deep.",
+    firesWhen:
+      "A sitemap index lists another index, or itself. It is filed under the one that is listed. Andante reads no further than three deep.",
     why: "Google does not follow an index within an index, so the sitemaps under it go unread.",
     fix: "List every sitemap in one index, or name each index in robots.txt.",
     appliesTo: ({ summary }) => summary?.form === "index",
-    check: ({ url, nestedIndex }) =>
-      nestedIndex && (nestedIndex === url ? "It lists itself." : `It lists ${nestedIndex}, which is an index too.`),
+    check: ({ source, parent, listsItself }) =>
+      listsItself
+        ? "It is an index, and lists itself."
+        : source === "index" && `It is an index, and ${parent} lists it.`,
   },
   {
     ...common,
@@ -90,6 +92,12 @@ export const SITEMAP_FILE_RULES: RuleOn<SitemapFile>[] = [
     why: "Search engines skip such entries.",
     fix: "List absolute URLs on the site's own host.",
     appliesTo: isSitemap,
-    check: ({ summary }) => showTally("Entries that are no valid URL of this site", summary?.invalidUrls),
+    check: ({ summary, foreignUrls }) =>
+      [
+        showTally("Entries that are no valid URL", summary?.invalidUrls),
+        showTally("Entries on other sites", foreignUrls),
+      ]
+        .filter(Boolean)
+        .join(" "),
   },
 ];
