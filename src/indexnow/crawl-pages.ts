@@ -1,12 +1,10 @@
+import { findCrawlRecord } from "../crawl/crawls";
 import { type Fill, type NextStep, noteProblem, noteRejections } from "./fill-progress";
 import { screenUrls } from "./offer";
 import { queueOffer } from "./queue";
 import type { Site } from "./site";
 
 const ROWS_PER_STEP = 2500;
-
-export const findCrawlState = (db: D1Database, id: string) =>
-  db.prepare("SELECT state FROM crawls WHERE id = ? AND deleted_at IS NULL").bind(id).first<string>("state");
 
 /** Queues the indexable pages among the crawl's next URLs. */
 export async function readCrawlPages(env: Env, site: Site, { source, progress }: Fill): Promise<NextStep> {
@@ -16,7 +14,7 @@ export async function readCrawlPages(env: Env, site: Site, { source, progress }:
   )
     .bind(source, progress.cursor)
     .all<{ id: number; page: string | null }>();
-  if (!(await findCrawlState(env.DB, source))) {
+  if (!(await findCrawlRecord(env, source))) {
     noteProblem(progress, "The crawl was deleted before all its pages were queued.");
     return "done";
   }

@@ -1,9 +1,9 @@
+import { findCrawlRecord } from "../crawl/crawls";
 import { guardAddress } from "../net/address-guard";
 import { checkTarget, mayReachPrivate } from "../net/targets";
 import { writeBatch } from "../platform/d1";
 import { invalidField, Problem } from "../platform/problem";
 import { readSettings, type Settings } from "../platform/settings";
-import { findCrawlState } from "./crawl-pages";
 import { type Fill, type FillRow, type FillView, newProgress, toFill, toFillView } from "./fill-progress";
 import { sendInWaves } from "./job-waves";
 import { LEASE_MS, requireSite, type Site } from "./site";
@@ -49,9 +49,9 @@ export async function fillFromSitemap(env: Env, siteId: string, url: string): Pr
 
 export async function fillFromCrawl(env: Env, siteId: string, crawlId: string): Promise<FillView> {
   const site = await requireSite(env.DB, siteId);
-  const state = await findCrawlState(env.DB, crawlId);
-  if (!state) throw invalidField("crawl", `there is no crawl "${crawlId}"`);
-  if (state === "running") {
+  const crawl = await findCrawlRecord(env, crawlId);
+  if (!crawl) throw invalidField("crawl", `there is no crawl "${crawlId}"`);
+  if (crawl.view.state === "running") {
     throw new Problem(409, "crawl_running", "crawl: it is still running. Wait for it to end, or stop it.");
   }
   return startFill(env, site, "crawl", crawlId);

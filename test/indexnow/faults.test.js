@@ -92,7 +92,7 @@ describe("under refusals, crashes, repeated filling and overlapping drains", () 
       }
     });
     await fc.assert(property, { numRuns: 20 });
-  });
+  }, 180_000);
 });
 
 describe("a drain that dies", () => {

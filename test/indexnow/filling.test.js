@@ -1,6 +1,6 @@
 import { gzipSync, strToU8 } from "fflate";
 import { describe, expect, it } from "vitest";
-import { api, problem } from "../kit/service";
+import { api, crawlToEnd, problem, startCrawl } from "../kit/service";
 import { html, moved, openSite, range, refused, text } from "../kit/web";
 import { register, sitemapIndex, urlset } from "./engines";
 import { openRig } from "./rig";
@@ -114,6 +114,31 @@ describe("filling from a sitemap", () => {
     for (const _ of range(4)) await runAll().then(() => sweep());
     expect(await fill()).toMatchObject({ state: "failed", problems: [expect.stringContaining("connection failed")] });
     expect(site.web.hitsFor("/sitemap.xml")).toHaveLength(3);
+  });
+});
+
+describe("filling from a crawl", () => {
+  it("takes its indexable pages and no others", async () => {
+    const files = {
+      "/": html(["/good", "/hidden", "/copy", "/moved", "/missing"]),
+      "/good": html(),
+      "/hidden": html([], { head: '<meta name="robots" content="noindex">' }),
+      "/copy": html([], { head: '<link rel="canonical" href="/good">' }),
+      "/moved": moved("/good"),
+    };
+    const site = await register(undefined, { files });
+    const crawl = await crawlToEnd({ url: site.origin });
+    await api("POST", `${site.path}/urls`, { crawl: crawl.id });
+    const { fills } = await site.when(({ fills }) => fills[0].state !== "running");
+    expect(fills).toMatchObject([{ kind: "crawl", state: "finished", found: 2, queued: 2 }]);
+    expect(await site.pendingPaths()).toEqual(["/", "/good"]);
+  });
+
+  it("is refused while the crawl runs", async () => {
+    const site = await register(undefined, { files: { "/": html(["/a", "/b"]) } });
+    const crawl = await startCrawl({ url: site.origin, rate: 0.01 });
+    expect(await problem("POST", `${site.path}/urls`, { crawl: crawl.id })).toMatchObject({ code: "crawl_running" });
+    await crawl.stop();
   });
 });
 
