@@ -6,6 +6,7 @@ import { isApiToken } from "../platform/token";
 import { auditRoutes } from "./audit";
 import { crawlResultRoutes } from "./crawl-results";
 import { crawlRoutes } from "./crawls";
+import { exportRoutes } from "./exports";
 import { indexNowRoutes } from "./indexnow";
 import { problemResponse } from "./problems";
 import { createRouter } from "./router";
@@ -59,6 +60,7 @@ api.route("/v1/indexnow", indexNowRoutes);
 api.route("/v1/crawls", crawlRoutes);
 api.route("/v1/crawls", crawlResultRoutes);
 api.route("/v1", auditRoutes);
+api.route("/v1/crawls", exportRoutes);
 
 api.all("/v1/*", (c) => {
   throw new Problem(404, "not_found", `There is no route ${c.req.method} ${c.req.path}. See /openapi.json.`);

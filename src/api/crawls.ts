@@ -3,10 +3,11 @@ import { checkIgnoredRules } from "../audit/rules";
 import { deleteCrawl, resumeCrawl, startCrawl, stopCrawl } from "../crawl/control";
 import { getCrawl, listCrawls } from "../crawl/crawls";
 import { crawlRequest, resumeRequest } from "../crawl/options";
-import { givenUrls } from "../crawl/request-check";
+import { checkNotOwnAddress } from "../crawl/request-check";
 import { crawlView } from "../crawl/view";
 import { listingOf, pagingFields } from "../platform/paging";
-import { invalidField, parseInput } from "../platform/problem";
+import { parseInput } from "../platform/problem";
+import { startCrawlFromFile } from "./crawl-files";
 import { createRouter, idParam, jsonBody, jsonReply, problemReplies } from "./router";
 
 export const crawlRoutes = createRouter();
@@ -20,6 +21,9 @@ crawlRoutes.openapi(
     path: "/",
     tags,
     summary: "Start a crawl",
+    description:
+      "Also takes a list of URLs as `text/plain` or `text/csv`, or with `?as=redirect_map` a redirect map. Simple options then go in the query.",
+    middleware: [startCrawlFromFile] as const,
     request: {
       headers: z.object({ "idempotency-key": z.string().optional().describe("A repeat answers with the same crawl") }),
       body: jsonBody(crawlRequest),
@@ -29,9 +33,7 @@ crawlRoutes.openapi(
   async (c) => {
     const request = c.req.valid("json");
     checkIgnoredRules(request.ignore);
-    const ownRoot = `${new URL(c.req.url).origin}/`;
-    const [field] = givenUrls(request).find(([, url]) => url.startsWith(ownRoot)) ?? [];
-    if (field) throw invalidField(field, "is Andante's own address");
+    checkNotOwnAddress(request, c.req.url);
     const idempotencyKey = c.req.valid("header")["idempotency-key"];
     return c.json(await startCrawl(c.env, request, { idempotencyKey }), 201);
   },

@@ -3,6 +3,7 @@ import { USER_AGENT } from "../platform/product";
 
 export const MAX_URL_LENGTH = 2048;
 export const MAX_LISTED_URLS = 100_000;
+export const MAX_PAGES = 200_000;
 
 const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+(\/|$))/i;
 
@@ -47,7 +48,7 @@ const basicAuth = z.strictObject({
 });
 
 const rate = z.number().min(0.01).max(1000);
-const maxPages = z.int().min(1).max(200_000);
+const maxPages = z.int().min(1).max(MAX_PAGES);
 const maxDuration = z
   .number()
   .min(1)

@@ -17,6 +17,13 @@ export function givenUrls({ url, urls, redirect_map }: CrawlRequest): [field: st
   ]);
 }
 
+/** A request to the service's own address would loop back into it. */
+export function checkNotOwnAddress(request: CrawlRequest, serviceUrl: string): void {
+  const ownRoot = `${new URL(serviceUrl).origin}/`;
+  const [field] = givenUrls(request).find(([, url]) => url.startsWith(ownRoot)) ?? [];
+  if (field) throw invalidField(field, "is Andante's own address");
+}
+
 /** Refuses what the schema alone cannot judge. */
 export function checkCrawlRequest(settings: Settings, request: CrawlRequest): void {
   const listed = request.urls ?? request.redirect_map ?? [];

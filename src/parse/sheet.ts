@@ -46,6 +46,7 @@ export function sheetText(bytes: Uint8Array, contentType: string): string {
   const text = decode(bytes, MIMEType.parse(contentType)?.parameters.get("charset"));
   if (text.includes(WHOLE_LINE)) throw unreadableFile("is not text that Andante can read. Save it as CSV UTF-8.");
   if (/^\s*<[?!a-z]+[\s>]/i.test(text)) throw unreadableFile("is XML or HTML. Send text with one URL a line, or CSV.");
+  if (/^\s*(\{\s*"|\[\s*["{])/.test(text)) throw unreadableFile("is JSON. Send it as application/json.");
   return text.replace(/\r\n?/g, "\n");
 }
 

@@ -1,0 +1,51 @@
+import type { Child } from "hono/jsx";
+import { figure } from "../../../platform/wording";
+import type { Severity } from "../../rules/rule";
+
+/** The class that colours an element. */
+export type Tone = Severity | "good" | "plain";
+
+const MAX_SHOWN_CHARS = 160;
+
+export const shorten = (text: string, length: number) => (text.length > length ? `${text.slice(0, length)}…` : text);
+
+/** A URL of the site itself is shown by its path. Only a web URL becomes a link. */
+export function Address({ url, origin }: { url: string; origin: string }) {
+  const shown = shorten(url.startsWith(`${origin}/`) ? url.slice(origin.length) : url, MAX_SHOWN_CHARS);
+  if (!/^https?:\/\//.test(url)) return <span>{shown}</span>;
+  return (
+    <a href={url} rel="noreferrer">
+      {url === `${origin}/` ? url : shown}
+    </a>
+  );
+}
+
+export function Section({ title, lead, children }: { title: string; lead?: string | false; children?: Child }) {
+  return (
+    <section>
+      <h2>{title}</h2>
+      {lead && <p class="lead">{lead}</p>}
+      {children}
+    </section>
+  );
+}
+
+export function StackedBar({ parts }: { parts: { label: string; count: number; tone: Tone }[] }) {
+  const present = parts.filter(({ count }) => count > 0);
+  return (
+    <>
+      <div class="stack">
+        {present.map(({ tone, count }) => (
+          <span class={tone} style={{ flexGrow: count }} />
+        ))}
+      </div>
+      <ul class="legend">
+        {present.map(({ label, count, tone }) => (
+          <li class={`dot ${tone}`}>
+            <b>{figure(count)}</b> {label}
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}

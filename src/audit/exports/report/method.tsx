@@ -1,0 +1,65 @@
+import type { CrawlOptions } from "../../../crawl/options";
+import { VERSION } from "../../../platform/product";
+import { counted, figure } from "../../../platform/wording";
+import { formatRate, formatTime } from "../wording";
+import type { Report } from "./contents";
+import { Section } from "./elements";
+
+function describeScope(options: CrawlOptions): string {
+  const { mode, url, listed, include, exclude, max_depth } = options;
+  return [
+    mode === "site" && `Links were followed from ${url}${options.sitemaps ? ", and sitemaps were read" : ""}.`,
+    mode === "list" && `A list of ${counted(listed, "URL")}. No links were followed.`,
+    mode === "redirect_map" && `A redirect map of ${counted(listed, "row")}. No links were followed.`,
+    include.length > 0 && `Only ${include.join(", ")}.`,
+    exclude.length > 0 && `Left out: ${exclude.join(", ")}.`,
+    max_depth !== null && `At most ${counted(max_depth, "click")} deep.`,
+    options.staging_for && `The site stands in for ${options.staging_for}.`,
+    options.has_robots_txt && "A supplied robots.txt took the place of the site's own.",
+    "Pages were read as served; JavaScript was not run.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export function Method({ crawl, results, fired }: Report) {
+  const { options, created_at, ended_at, counts } = crawl;
+  const notRun = results.filter(({ not_run }) => not_run);
+  const passed = results.filter(({ not_run, flagged, waived }) => !not_run && flagged + waived === 0);
+  const waived = results.reduce((sum, result) => sum + result.waived, 0);
+  const reasons = [...new Set(notRun.map(({ not_run }) => not_run))];
+  const titles = (rules: Report["results"]) => rules.map(({ title }) => title).join(" · ");
+  const facts = {
+    Scope: describeScope(options),
+    Time: `${formatTime(created_at)} to ${formatTime(ended_at ?? created_at)} UTC`,
+    Requests: `${figure(counts.requests)}, at no more than ${formatRate(options.rate)}, as ${options.user_agent}`,
+    Checks:
+      `Of ${results.length}, ${fired.length} had findings, ${passed.length} had none and ${notRun.length} did not run.` +
+      (waived > 0 ? ` Left out on request: ${counted(waived, "finding")}.` : ""),
+    Crawl: `${crawl.id}, by Andante ${VERSION}`,
+  };
+  return (
+    <Section title="How the site was audited">
+      <dl class="method">
+        {Object.entries(facts).map(([name, value]) => (
+          <>
+            <dt>{name}</dt>
+            <dd>{value}</dd>
+          </>
+        ))}
+      </dl>
+      <details class="screen small">
+        <summary>Checks without findings</summary>
+        <p class="soft">{titles(passed) || "None."}</p>
+      </details>
+      <details class="screen small">
+        <summary>Checks that did not run</summary>
+        {reasons.map((reason) => (
+          <p>
+            {reason} <span class="soft">{titles(notRun.filter(({ not_run }) => not_run === reason))}</span>
+          </p>
+        ))}
+      </details>
+    </Section>
+  );
+}
