@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { resolve } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
 import { withClient, withConnectionOptions } from "../api/connection";
 import { JournalTail } from "../api/journal";
@@ -48,6 +49,10 @@ function waiver(text: string, earlier: object[] = []): object[] {
 }
 
 async function crawl(url: string | undefined, flags: CrawlFlags): Promise<void> {
+  const list = flags.urls ?? flags.redirectMap;
+  if (list && flags.export?.some((path) => resolve(path) === resolve(list))) {
+    throw new Error(`--export would overwrite ${list}. Put the export in another folder.`);
+  }
   const request = {
     ...(await readTarget(url, flags)),
     ...Object.fromEntries(Object.entries(FIELDS).map(([flag, field]) => [field, flags[flag]])),

@@ -29,7 +29,8 @@ const EXPORTS =
   );
 
 function exportPath(path: string, earlier?: string[]): string[] {
-  if (!EXPORTS.includes(basename(path))) throw new InvalidArgumentError(`Name it one of: ${EXPORTS.join(", ")}.`);
+  const name = basename(path).replace(/^sitemap-\d+/, "sitemap");
+  if (!EXPORTS.includes(name)) throw new InvalidArgumentError(`Name it one of: ${EXPORTS.join(", ")}.`);
   return repeated(path, earlier);
 }
 

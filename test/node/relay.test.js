@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
+import { get } from "node:https";
 import { join } from "node:path";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import { beforeAll, describe, expect, it } from "vitest";
@@ -187,7 +188,7 @@ describe.runIf(has("tinyproxy") && has("openssl"))("a relay with tinyproxy upstr
         NODE_EXTRA_CA_CERTS: join(cwd, "cert.pem"),
       });
     const [relay, lockedOut] = await Promise.all([through("hunter2"), through("wrong")]);
-    Object.assign(world, { plain, secure, deadPort, proxy, log, relay, lockedOut });
+    Object.assign(world, { cwd, tls, plain, secure, deadPort, proxy, log, relay, lockedOut });
   });
 
   it("tunnels to the address that it checked, and keeps the site's name for Host and TLS", async () => {
@@ -197,6 +198,13 @@ describe.runIf(has("tinyproxy") && has("openssl"))("a relay with tinyproxy upstr
     expect(plain.hits[0].headers.host).toBe(`localhost:${plain.port}`);
     expect(secure.hits[0].servername).toBe("localhost");
     for (const { port } of [plain, secure]) expect(log()).toContain(`CONNECT 127.0.0.1:${port}`);
+  });
+
+  it("serves HTTPS itself when given a certificate", async () => {
+    const { cwd, tls } = world;
+    const url = await startRelay(["--tls-cert", join(cwd, "cert.pem"), "--tls-key", join(cwd, "key.pem")]);
+    const [reply] = await once(get(url, { ca: tls.cert, servername: "localhost" }), "response");
+    expect([reply.resume().statusCode, reply.headers["andante-outcome"]]).toEqual([401, "relay_error"]);
   });
 
   it("checks the site's certificate", async () => {
