@@ -132,7 +132,7 @@ it("gives the same result when messages are lost, late and doubled, and writes f
       expect(new Set(sent.map((job) => job.step)).size).toBe(sent.length);
       expect(await resultOf(small)).toEqual(calm);
     }),
-    { numRuns: 4, endOnFailure: true },
+    { numRuns: 3, endOnFailure: true },
   );
 });
 

@@ -96,6 +96,8 @@ const OTHER = openSite({
   "/moved-away": moved("/gone"),
   "/members": { status: 403 },
   "/profile": { status: 999 },
+  "/slow": { delay: 60_000 },
+  "/dropped": "reset",
   "/round": moved("/round-again"),
   "/round-again": moved("/round"),
 }).origin;
@@ -105,12 +107,14 @@ describeSite(
   () =>
     linkingTo(
       {},
-      ["/fine", "/moved", "/gone", "/moved-away", "/members", "/profile", "/round"].map((path) => OTHER + path),
+      ["/fine", "/moved", "/gone", "/moved-away", "/members", "/profile", "/round", "/slow", "/dropped"].map(
+        (path) => OTHER + path,
+      ),
     ),
-  {},
+  { timeout_s: 1 },
   {
-    link_broken_external: [`${OTHER}/gone`, `${OTHER}/moved-away`],
-    link_unverified_external: [`${OTHER}/members`, `${OTHER}/profile`, `${OTHER}/round`],
+    link_broken_external: [`${OTHER}/dropped`, `${OTHER}/gone`, `${OTHER}/moved-away`],
+    link_unverified_external: [`${OTHER}/slow`, `${OTHER}/members`, `${OTHER}/profile`, `${OTHER}/round`],
     link_broken_internal: [],
     link_to_redirect: [],
     redirect_loop: [],
@@ -343,6 +347,7 @@ describeSite(
     const files = {
       "/sound.xml": urlset([home]),
       "/page.xml": page("not a sitemap"),
+      "/cut.xml": xml(`<urlset><url>${home}</url><url><loc>`),
       "/members.xml": { status: 403 },
       "/moved.xml": moved("/sound-too.xml"),
       "/moved-away.xml": moved("/nowhere.xml"),
@@ -365,7 +370,7 @@ describeSite(
   },
   { sitemaps: true },
   {
-    sitemap_unreadable: ["/gone.xml", "/page.xml", "/nowhere.xml"],
+    sitemap_unreadable: ["/gone.xml", "/cut.xml", "/page.xml", "/nowhere.xml"],
     sitemap_too_large: ["/large.txt"],
     sitemap_index_nested: ["/inner.xml", "/self.xml"],
     sitemap_lastmod_invalid: ["/dates.xml"],

@@ -1,4 +1,5 @@
 // The guards and the wording that the site rules share.
+import { counted } from "../../../platform/wording";
 import type { Message } from "../rule";
 import type { SiteContext, SitePage, Sources, Target, Verdict } from "../site-rule";
 
@@ -23,8 +24,8 @@ export function describeEnd(target: Target): string {
 
 /** "https://example.com/a and 2 other pages". */
 export function namePages({ count, example }: Sources): string {
-  if (!example) return count === 1 ? "1 page" : `${count} pages`;
-  return count === 1 ? example : `${example} and ${count - 1} other ${count === 2 ? "page" : "pages"}`;
+  if (!example) return counted(count, "page");
+  return count === 1 ? example : `${example} and ${counted(count - 1, "other page")}`;
 }
 
 export const linkVerdict = (fault: string, links: Sources): Verdict => ({

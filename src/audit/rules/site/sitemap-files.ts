@@ -7,6 +7,9 @@ export const isSitemap = ({ summary }: SitemapFile) =>
 export const isAbsent = ({ status, summary }: SitemapFile) =>
   status === 404 || status === 410 || summary?.form === "html";
 
+/** One that was too large to finish has a finding of its own. */
+const isDamaged = ({ summary }: SitemapFile) => summary !== null && summary.error !== null && !summary.isTooLarge;
+
 const showTally = (what: string, tally: { count: number; examples: string[] } | undefined) =>
   tally &&
   tally.count > 0 &&
@@ -35,12 +38,14 @@ export const SITEMAP_FILE_RULES: RuleOn<SitemapFile>[] = [
     severity: "error",
     scope: "page",
     title: "Sitemap cannot be read",
-    firesWhen: "A sitemap that robots.txt or an index names is dead, or is not sitemap XML, a feed or a list of URLs.",
+    firesWhen:
+      "A sitemap that robots.txt or an index names is dead, breaks off, or is not sitemap XML, a feed or a list of URLs.",
     why: "Search engines learn nothing of the URLs that it was meant to list.",
     fix: "Repair the file, or remove the line or entry that names it.",
     appliesTo: (file) => file.source !== "default" && (file.isDead || file.summary !== null),
     check: (file) =>
-      !isSitemap(file) && `It is named by ${file.parent}, but ${file.summary?.error ?? `it ${describeAnswer(file)}`}.`,
+      (!isSitemap(file) || isDamaged(file)) &&
+      `It is named by ${file.parent}, but ${file.summary?.error ?? `it ${describeAnswer(file)}`}.`,
   },
   {
     ...common,
