@@ -63,7 +63,7 @@ describe("the exports of a complete crawl", () => {
     expect(links.at(-1)).toMatchObject({ from: at("/a?x=1&y=2"), to: at("/gone"), fragment: "part", kind: "anchor" });
     expect(await rowsOf(crawl, "broken-links.csv")).toMatchObject([
       { from: at("/"), to: at("/lost.png"), kind: "image", text: "Logo", rule: "image_broken" },
-      { from: at("/"), to: at("/gone"), message: expect.stringContaining("404") },
+      { from: at("/"), to: at("/gone"), message: "It answers 404." },
       { from: at("/"), to: at("/moved") },
       { from: at("/a?x=1&y=2"), to: at("/gone"), text: "<img src=x>" },
     ]);

@@ -93,7 +93,10 @@ async function readBrokenTargets(db: D1Database, crawlId: string) {
         .prepare(BROKEN_TARGETS)
         .bind(crawlId, rule, after)
         .raw();
-      for (const [id, , message] of rows) if (!targets.has(id)) targets.set(id, { rule, message });
+      for (const [id, , message] of rows) {
+        // A finding goes on to name its sources, which here have rows of their own.
+        if (!targets.has(id)) targets.set(id, { rule, message: message.replace(/ Linked from .*/s, "") });
+      }
       after = rows[FINDINGS_PER_READ - 1]?.[1];
     }
   }

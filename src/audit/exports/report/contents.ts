@@ -1,22 +1,17 @@
 import type { CrawlView } from "../../../crawl/view";
 import { listFindings, summariseRules } from "../../findings";
-import { listLinks } from "../../links";
 import type { RedirectView, Verdict } from "../../redirect-verdicts";
 import { findRule } from "../../rules";
 import { SEVERITIES } from "../../rules/rule";
-import type { FindingView, LinkView, RuleResult } from "../../views";
+import type { FindingView, RuleResult } from "../../views";
 import { redirectPages } from "../tables";
 import { rollUp, type UrlPattern } from "./url-patterns";
-
-export interface Example extends FindingView {
-  /** A page that holds the link or asset which the finding is about. */
-  source?: LinkView | undefined;
-}
 
 export interface FiredRule extends RuleResult {
   why: string;
   fix: string;
-  examples: Example[];
+  examples: FindingView[];
+  /** The largest few. */
   patterns: UrlPattern<FindingView>[];
   /** How many of its findings the patterns were made from. */
   sampled: number;
@@ -36,18 +31,16 @@ export interface Report {
 
 const MAX_EXAMPLES = 8;
 const MAX_SAMPLED = 2000;
-// A source takes three calls to D1, each rule two, and the longest redirect map a hundred.
-const MAX_SOURCES = 40;
 
 /** The most linked first; then one from each pattern, so that the examples are not all from one folder. */
-function chooseExamples(findings: FindingView[], patterns: UrlPattern<FindingView>[]): Example[] {
+function chooseExamples(findings: FindingView[], patterns: UrlPattern<FindingView>[]): FindingView[] {
   const linked = findings.filter(({ sources }) => sources).sort((a, b) => (b.sources ?? 0) - (a.sources ?? 0));
   return [...new Set([...linked, ...patterns.map(({ example }) => example), ...findings])].slice(0, MAX_EXAMPLES);
 }
 
 async function gatherRule(env: Env, crawlId: string, origin: string, result: RuleResult): Promise<FiredRule> {
   const { items } = await listFindings(env, crawlId, { rule: result.rule, limit: MAX_SAMPLED });
-  const patterns = rollUp(items, origin);
+  const patterns = rollUp(items, origin).slice(0, MAX_EXAMPLES);
   const { why = "", fix = "" } = findRule(result.rule) ?? {};
   return { ...result, why, fix, patterns, sampled: items.length, examples: chooseExamples(items, patterns) };
 }
@@ -80,14 +73,6 @@ export async function gatherReport(env: Env, crawl: CrawlView): Promise<Report> 
     for (const result of flagging.sort((a, b) => b.flagged - a.flagged)) {
       fired.push(await gatherRule(env, crawl.id, origin, result));
     }
-  }
-
-  const linked = fired
-    .flatMap(({ severity, examples }) => (severity === "notice" ? [] : examples))
-    // The pages that link to a URL need not be those that use a given fragment of it.
-    .filter(({ sources, url }) => sources && !url.includes("#"));
-  for (const example of linked.slice(0, MAX_SOURCES)) {
-    [example.source] = (await listLinks(env, crawl.id, { to: example.url, limit: 1 })).items;
   }
 
   const migration = crawl.options.mode === "redirect_map" ? await gatherMigration(env, crawl.id) : null;

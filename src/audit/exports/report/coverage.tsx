@@ -74,7 +74,7 @@ export function Coverage(report: Report) {
           );
         })}
       </dl>
-      <p class="label">{counted(crawl.counts.discovered, "URL")} found on the site, with its images and other files</p>
+      <p class="label">{counted(crawl.counts.discovered, "URL")} of the site, pages and other files</p>
       <StackedBar parts={[...outcomes(crawl)]} />
     </Section>
   );

@@ -1,8 +1,7 @@
 import { counted, figure } from "../../../platform/wording";
-import type { Example, FiredRule } from "./contents";
+import type { FiredRule } from "./contents";
 import { Address, shorten } from "./elements";
 
-const MAX_PATTERNS = 8;
 const MAX_MESSAGE_CHARS = 300;
 
 interface RuleProps {
@@ -41,30 +40,20 @@ export function Overview({ rules }: { rules: FiredRule[] }) {
   );
 }
 
+const withCode = (text: string) => text.split("`").map((piece, index) => (index % 2 ? <code>{piece}</code> : piece));
+
 function Advice({ rule }: { rule: FiredRule }) {
   return (
     <dl class="advice">
       <div>
         <dt>Why it matters</dt>
-        <dd>{rule.why}</dd>
+        <dd>{withCode(rule.why)}</dd>
       </div>
       <div>
         <dt>How to fix it</dt>
-        <dd>{rule.fix}</dd>
+        <dd>{withCode(rule.fix)}</dd>
       </div>
     </dl>
-  );
-}
-
-function Source({ example: { source, sources }, origin }: { example: Example; origin: string }) {
-  if (!sources) return null;
-  if (!source) return <div class="soft">On {counted(sources, "page")}</div>;
-  return (
-    <div class="soft">
-      On <Address url={source.from} origin={origin} />
-      {source.text && ` as “${shorten(source.text, 60)}”`}
-      {sources > 1 && `, and on ${counted(sources - 1, "other page")}`}
-    </div>
   );
 }
 
@@ -83,7 +72,7 @@ export function RuleSection({ rule, origin }: RuleProps) {
       <table class="examples">
         <thead>
           <tr>
-            <th>URL</th>
+            <th style={{ width: "38%" }}>URL</th>
             <th>What was found</th>
           </tr>
         </thead>
@@ -92,10 +81,7 @@ export function RuleSection({ rule, origin }: RuleProps) {
             <td>
               <Address url={example.url} origin={origin} />
             </td>
-            <td>
-              {shorten(example.message, MAX_MESSAGE_CHARS)}
-              <Source example={example} origin={origin} />
-            </td>
+            <td>{shorten(example.message, MAX_MESSAGE_CHARS)}</td>
           </tr>
         ))}
       </table>
@@ -109,9 +95,8 @@ export function RuleSection({ rule, origin }: RuleProps) {
 }
 
 export function FoldedNotice({ rule, origin }: RuleProps) {
-  const shown = rule.patterns.slice(0, MAX_PATTERNS);
-  const more = rule.flagged - shown.reduce((sum, { count }) => sum + count, 0);
-  const largest = shown.slice(0, 2).filter(({ count }) => count > 1);
+  const more = rule.flagged - rule.patterns.reduce((sum, { count }) => sum + count, 0);
+  const largest = rule.patterns.slice(0, 2).filter(({ count }) => count > 1);
   return (
     <details id={rule.rule}>
       <summary>
@@ -131,7 +116,7 @@ export function FoldedNotice({ rule, origin }: RuleProps) {
             <th style={{ width: "60%" }}>For example</th>
           </tr>
         </thead>
-        {shown.map(({ pattern, count, example }) => (
+        {rule.patterns.map(({ pattern, count, example }) => (
           <tr>
             <td>
               <code>{shorten(pattern, 80)}</code>

@@ -39,6 +39,7 @@ tr { break-inside: avoid; }
 .narrow { width: 8rem; } .share { width: 22%; padding-right: 0; vertical-align: middle; }
 .share span { display: block; min-width: 3px; height: .5rem; background: var(--tone); }
 .severity { color: var(--tone); font-weight: 600; }
+.advice code { color: inherit; }
 .examples { font-size: .87rem; } .examples + p { margin-top: .4rem; break-before: avoid; }
 .tag { margin-left: .5rem; padding: .05rem .45rem; border: 1px solid var(--soft); border-radius: 1rem; color: var(--soft);
   font-size: .72rem; font-weight: 400; white-space: nowrap; }
@@ -59,7 +60,7 @@ summary code { margin-left: .6rem; }
 @media screen and (max-width: 44rem) {
   body { margin: 0; padding: 1.5rem 1rem; } h1 { font-size: 1.9rem; }
   .figures { grid-template-columns: 1fr 1fr; } .advice, .method { grid-template-columns: 1fr; gap: .5rem; }
-  .share { display: none; } .narrow { width: 5.5rem; }
+  .share { display: none; } .narrow { width: 6.5rem; }
 }
 @page { margin: 16mm 16mm 18mm;
   @bottom-right { content: counter(page) " / " counter(pages); font: 8pt system-ui, sans-serif; color: #586273; } }

@@ -12,8 +12,11 @@ const DOMINANT_SHARE = 0.8;
 function patternOf(url: string, siteOrigin: string, depth: number): string {
   const { origin, pathname, search } = new URL(url);
   const folders = pathname.split("/").slice(1, -1);
-  const folder = ["", ...folders.slice(0, depth), "*"].join("/");
-  return (origin === siteOrigin ? "" : origin) + (search && folders.length < depth ? `${pathname}?*` : folder);
+  const prefix = origin === siteOrigin ? "" : origin;
+  if (search && folders.length < depth) return `${prefix}${pathname}?*`;
+  // `/*` would read as the whole site.
+  if (!prefix && folders.length === 0) return "(top level)";
+  return [prefix, ...folders.slice(0, depth), "*"].join("/");
 }
 
 /** Groups by folder, the largest group first, since one template usually causes a whole folder's findings. */
