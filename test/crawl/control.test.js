@@ -25,7 +25,10 @@ describe("starting a crawl", () => {
     [{ url, headers: { Host: "other" } }, /^headers: Host is set by Andante/],
     [{ url, proxy: "nope" }, /^proxy: "nope" is not in the PROXIES setting. It has: office/],
   ])("refuses bad input %#, and names the field", async (body, cause) => {
-    expect(await problem("POST", "/v1/crawls", body)).toMatchObject({ status: 422, detail: expect.stringMatching(cause) });
+    expect(await problem("POST", "/v1/crawls", body)).toMatchObject({
+      status: 422,
+      detail: expect.stringMatching(cause),
+    });
   });
 
   it("refuses a body that is not JSON, is too large, or lists too many URLs", async () => {
@@ -37,7 +40,8 @@ describe("starting a crawl", () => {
 
   it("answers a repeated Idempotency-Key with the same crawl", async () => {
     const site = openSite(catalogue(2));
-    const start = () => api("POST", "/v1/crawls", { url: site.origin, rate: 100, sitemaps: false }, { "idempotency-key": "k1" });
+    const start = () =>
+      api("POST", "/v1/crawls", { url: site.origin, rate: 100, sitemaps: false }, { "idempotency-key": "k1" });
     const [first, second] = await Promise.all([start(), start()]);
     await until(async () => (await start()).state === "finished");
     expect([second.id, site.hits.length]).toEqual([first.id, 4]);
@@ -48,14 +52,20 @@ describe.concurrent("limits, stop and resume", () => {
   it("stops at max_pages exactly, checks those pages' assets, and resumes with no page asked twice", async () => {
     const site = openSite(catalogue(40, () => html([], { body: '<img src="/logo.png">' })));
     const crawl = await crawlToEnd({ url: site.origin, max_pages: 15 });
-    expect(crawl.result).toMatchObject({ state: "stopped", stop_reason: "max_pages", counts: { pending: 26, response: 16 } });
+    expect(crawl.result).toMatchObject({
+      state: "stopped",
+      stop_reason: "max_pages",
+      counts: { pending: 26, response: 16 },
+    });
     await crawl.resume({ max_pages: 41 });
     expect(await crawl.ended()).toMatchObject({ state: "finished", stop_reason: null, counts: { pending: 0 } });
     expect([site.paths().length, new Set(site.paths()).size]).toEqual([42, 42]);
   });
 
   it("retries refused pages although max_pages is used up", async () => {
-    const site = openSite(catalogue(9, (index) => (index === 0 && site.hitsFor("/p/0").length === 1 ? refused() : undefined)));
+    const site = openSite(
+      catalogue(9, (index) => (index === 0 && site.hitsFor("/p/0").length === 1 ? refused() : undefined)),
+    );
     const crawl = await crawlToEnd({ url: site.origin, max_pages: 4 });
     await crawl.resume({ retry: ["429"] });
     expect((await crawl.ended()).counts).toMatchObject({ by_status: { 200: 4 }, pending: 6 });
@@ -63,7 +73,9 @@ describe.concurrent("limits, stop and resume", () => {
 
   it("stops at max_duration_s, even in a hold", async () => {
     const site = openSite(catalogue(10, () => refused("50")));
-    expect((await crawlToEnd({ url: site.origin, rate: 5, max_duration_s: 2 })).result.stop_reason).toBe("max_duration");
+    expect((await crawlToEnd({ url: site.origin, rate: 5, max_duration_s: 2 })).result.stop_reason).toBe(
+      "max_duration",
+    );
   });
 
   it("keeps the requests on the wire at a stop, and refuses a resume until it has stopped", async () => {
@@ -73,7 +85,11 @@ describe.concurrent("limits, stop and resume", () => {
     expect(await problem("POST", `${crawl.path}/resume`, {})).toMatchObject({ status: 409, code: "still_running" });
     await crawl.stop();
     const { stop_reason, counts } = await crawl.ended();
-    expect([stop_reason, counts.response, (await crawl.urls()).length]).toEqual(["manual", site.paths().length, site.paths().length]);
+    expect([stop_reason, counts.response, (await crawl.urls()).length]).toEqual([
+      "manual",
+      site.paths().length,
+      site.paths().length,
+    ]);
     expect((await call("POST", `${crawl.path}/resume`)).status).toBe(200);
     await crawl.ended();
     expect([site.paths().length, new Set(site.paths()).size]).toEqual([61, 61]);
@@ -95,8 +111,18 @@ describe.concurrent("limits, stop and resume", () => {
     const site = openSite(({ path }) => (path === "/" ? html(links) : undefined));
     const crawl = await crawlToEnd({ url: site.origin, max_pages: 1 });
     const { pending, by_segment, by_parameter } = await api("GET", `${crawl.path}/pending`);
-    expect([pending, by_segment.map(({ name, count }) => [name, count])]).toEqual([9, [["/shop/", 6], ["/blog/", 2], ["/", 1]]]);
-    expect(by_parameter.map(({ name, count }) => [name, count])).toEqual([["colour", 6], ["size", 6]]);
+    expect([pending, by_segment.map(({ name, count }) => [name, count])]).toEqual([
+      9,
+      [
+        ["/shop/", 6],
+        ["/blog/", 2],
+        ["/", 1],
+      ],
+    ]);
+    expect(by_parameter.map(({ name, count }) => [name, count])).toEqual([
+      ["colour", 6],
+      ["size", 6],
+    ]);
 
     await crawl.resume({ max_pages: 100, only: [by_segment[1].pattern] });
     expect(await crawl.ended()).toMatchObject({ stop_reason: "only", counts: { pending: 7 } });
@@ -148,8 +174,13 @@ describe("deleting a crawl", () => {
     const tables = await env.DB.prepare(
       "SELECT name FROM sqlite_schema WHERE type = 'table' AND sql LIKE '%crawl_id%' AND name NOT LIKE 'indexnow%'",
     ).all();
-    const counts = tables.results.map(({ name }) => env.DB.prepare(`SELECT count(*) AS n FROM ${name} WHERE crawl_id = ?`).bind(id));
-    const results = await env.DB.batch([...counts, env.DB.prepare("SELECT count(*) AS n FROM crawls WHERE id = ?").bind(id)]);
+    const counts = tables.results.map(({ name }) =>
+      env.DB.prepare(`SELECT count(*) AS n FROM ${name} WHERE crawl_id = ?`).bind(id),
+    );
+    const results = await env.DB.batch([
+      ...counts,
+      env.DB.prepare("SELECT count(*) AS n FROM crawls WHERE id = ?").bind(id),
+    ]);
     return results.reduce((sum, { results: [{ n }] }) => sum + n, 0);
   }
 

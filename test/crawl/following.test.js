@@ -51,7 +51,7 @@ describe("what a crawl requests", () => {
   });
 
   it("does not follow a path that repeats one segment four times", async () => {
-    const site = openSite((hit) => hit.path !== "/robots.txt" ? html(["more/"]) : undefined);
+    const site = openSite((hit) => (hit.path !== "/robots.txt" ? html(["more/"]) : undefined));
     const { result } = await crawlToEnd({ url: site.origin });
     expect(site.paths().at(-1)).toBe("/more/more/more/");
     expect(codes(result)).toEqual(["skipped_trap"]);
@@ -63,16 +63,27 @@ describe("what a crawl requests", () => {
   });
 
   it("skips and counts a link of over 2,048 characters", async () => {
-    const site = openSite((hit) => hit.path === "/" ? html([2048, 2049].map((length) => "/".padEnd(length - site.origin.length, "x"))) : undefined);
+    const site = openSite((hit) =>
+      hit.path === "/" ? html([2048, 2049].map((length) => "/".padEnd(length - site.origin.length, "x"))) : undefined,
+    );
     const { result } = await crawlToEnd({ url: site.origin });
-    expect(site.paths().map((path) => (site.origin + path).length).at(-1)).toBe(2048);
+    expect(
+      site
+        .paths()
+        .map((path) => (site.origin + path).length)
+        .at(-1),
+    ).toBe(2048);
     expect(result.warnings).toMatchObject([{ code: "skipped_too_long", count: 1 }]);
   });
 
   it("keeps to include and exclude, but always reads the start and the assets of what it reads", async () => {
     const links = ["/blog/a", "/blog/a?sort=up", "/shop/b"];
     const replies = { "/": html(links, { body: '<img src="/a.gif">' }) };
-    expect(await requestedOn(replies, { include: ["/blog/"], exclude: ["/*?sort="] })).toEqual(["/", "/a.gif", "/blog/a"]);
+    expect(await requestedOn(replies, { include: ["/blog/"], exclude: ["/*?sort="] })).toEqual([
+      "/",
+      "/a.gif",
+      "/blog/a",
+    ]);
     expect(await requestedOn(replies, { exclude: ["/"] })).toEqual(["/"]);
     expect(await requestedOn(replies, { include: ["/shop/"], assets: false })).toEqual(["/", "/shop/b"]);
   });
@@ -137,19 +148,28 @@ describe("robots.txt", () => {
     const site = withRobots(text("\uFEFFUser-agent: *\nDisallow: /"));
     const crawl = await crawlToEnd({ url: site.origin });
     expect(site.paths()).toEqual([]);
-    expect(await crawl.urls()).toMatchObject([{ outcome: "robots_blocked", status: null, robots_rule: "line 2: Disallow: /" }]);
+    expect(await crawl.urls()).toMatchObject([
+      { outcome: "robots_blocked", status: null, robots_rule: "line 2: Disallow: /" },
+    ]);
     expect(crawl.result.coverage.reasons).toEqual(["No HTML page was read.", "robots.txt forbids 1 URL."]);
   });
 
   it("binds Andante by no other crawler's group", async () => {
     const site = withRobots(text("User-agent: GPTBot\nDisallow: /\n\nUser-agent: *\nAllow: /"));
-    expect((await crawlToEnd({ url: site.origin })).result.coverage).toMatchObject({ complete: true, pages_audited: 3 });
+    expect((await crawlToEnd({ url: site.origin })).result.coverage).toMatchObject({
+      complete: true,
+      pages_audited: 3,
+    });
   });
 
   it("is asked for with the crawl's user agent, past any cache, and allows everything with a 403", async () => {
     const site = withRobots({ status: 403 });
     const { result } = await crawlToEnd({ url: site.origin, user_agent: "Audit/1" });
-    expect(site.hits[0]).toMatchObject({ path: "/robots.txt", cache: "no-store", headers: { "user-agent": "Audit/1" } });
+    expect(site.hits[0]).toMatchObject({
+      path: "/robots.txt",
+      cache: "no-store",
+      headers: { "user-agent": "Audit/1" },
+    });
     expect(result).toMatchObject({ counts: { requests: 4, by_status: { 200: 3 } }, coverage: { complete: true } });
   });
 
@@ -183,8 +203,13 @@ describe("robots.txt", () => {
 });
 
 describe("sitemaps", () => {
-  const urlset = (urls) => text(`<urlset>${urls.map((url) => `<url><loc>${url}</loc></url>`).join("")}</urlset>`, "application/xml");
-  const index = (urls) => text(`<sitemapindex>${urls.map((url) => `<sitemap><loc>${url}</loc></sitemap>`).join("")}</sitemapindex>`, "application/xml");
+  const urlset = (urls) =>
+    text(`<urlset>${urls.map((url) => `<url><loc>${url}</loc></url>`).join("")}</urlset>`, "application/xml");
+  const index = (urls) =>
+    text(
+      `<sitemapindex>${urls.map((url) => `<sitemap><loc>${url}</loc></sitemap>`).join("")}</sitemapindex>`,
+      "application/xml",
+    );
 
   function siteOf(build) {
     const replies = {};
@@ -204,8 +229,16 @@ describe("sitemaps", () => {
       "/p?a=1&b=2": html(),
     }));
     const crawl = await crawlToEnd({ url: site.origin, sitemaps: true });
-    const urls = (await crawl.urls()).map(({ url, depth, in_sitemap }) => [url.replace(site.origin, ""), depth, in_sitemap]);
-    expect(urls).toEqual([["/", 0, true], ["/linked", 1, false], ["/p?a=1&b=2", null, true]]);
+    const urls = (await crawl.urls()).map(({ url, depth, in_sitemap }) => [
+      url.replace(site.origin, ""),
+      depth,
+      in_sitemap,
+    ]);
+    expect(urls).toEqual([
+      ["/", 0, true],
+      ["/linked", 1, false],
+      ["/p?a=1&b=2", null, true],
+    ]);
     expect(crawl.result.counts).toMatchObject({ discovered: 3, requests: 7, by_status: { 200: 3 } });
   });
 
@@ -216,9 +249,15 @@ describe("sitemaps", () => {
   });
 
   it("give a warning when they list more than max_pages", async () => {
-    const site = siteOf((origin) => ({ "/": html(), "/sitemap.xml": urlset(range(30).map((n) => `${origin}/p/${n}`)) }));
+    const site = siteOf((origin) => ({
+      "/": html(),
+      "/sitemap.xml": urlset(range(30).map((n) => `${origin}/p/${n}`)),
+    }));
     const { result } = await crawlToEnd({ url: site.origin, sitemaps: true, max_pages: 10 });
-    expect(result).toMatchObject({ stop_reason: "max_pages", warnings: [{ code: "sitemap_exceeds_max_pages", count: 30 }] });
+    expect(result).toMatchObject({
+      stop_reason: "max_pages",
+      warnings: [{ code: "sitemap_exceeds_max_pages", count: 30 }],
+    });
   });
 
   it("add no page beyond max_depth", async () => {

@@ -18,9 +18,15 @@ function once(reply) {
 
 describe.concurrent("what is kept", () => {
   it("stores what a page says, in the encoding that it declares", async () => {
-    const head = '<meta http-equiv="Content-Type" content="text/html; charset=windows-1251"><title>\xCC\xE8\xF0</title>';
+    const head =
+      '<meta http-equiv="Content-Type" content="text/html; charset=windows-1251"><title>\xCC\xE8\xF0</title>';
     const source = `${head}<meta name="description" content="Peace"><link rel="canonical" href="/home"><h1>One</h1><h1>Two</h1>`;
-    const site = openSite({ "/": text(Uint8Array.from(source, (letter) => letter.charCodeAt(0)), "text/html") });
+    const site = openSite({
+      "/": text(
+        Uint8Array.from(source, (letter) => letter.charCodeAt(0)),
+        "text/html",
+      ),
+    });
     expect(await (await crawlToEnd({ url: site.origin })).url(site.origin)).toMatchObject({
       ...{ title: "Мир", description: "Peace", h1: "One", canonical: `${site.origin}/home` },
       ...{ indexable: false, indexable_reason: "canonicalised", status: 200, depth: 0, found_on: null },
@@ -31,7 +37,11 @@ describe.concurrent("what is kept", () => {
     const replies = { "/": html(["/limited", "/down", "/gone"]), "/limited": refused(), "/down": { status: 500 } };
     const site = openSite(replies);
     const crawl = await crawlToEnd({ url: site.origin });
-    expect(warning(crawl.result, "partial_analysis")).toMatchObject({ rate_limited: 1, server_errors: 1, network_errors: 0 });
+    expect(warning(crawl.result, "partial_analysis")).toMatchObject({
+      rate_limited: 1,
+      server_errors: 1,
+      network_errors: 0,
+    });
     expect(crawl.result).toMatchObject({ state: "finished", coverage: { complete: false, pages_audited: 1 } });
 
     Object.assign(replies, { "/limited": html(["/behind"]), "/down": html(), "/behind": html() });
@@ -41,18 +51,28 @@ describe.concurrent("what is kept", () => {
   });
 
   it("tries three times where no answer comes, be it a reset, a timeout or the edge's 52x, and invents no status", async () => {
-    const failures = ["reset", { delay: 5000 }, { body: "<title>Stuck", unfinished: true }, refused("120", 522), { status: 530 }];
+    const failures = [
+      "reset",
+      { delay: 5000 },
+      { body: "<title>Stuck", unfinished: true },
+      refused("120", 522),
+      { status: 530 },
+    ];
     const site = openSite(catalogue(failures.length, (index) => failures[index]));
     const crawl = await crawlToEnd({ url: site.origin, timeout_s: 1 });
     const failed = await crawl.urls({ outcome: "network_error" });
     expect(failed.map(({ status }) => status)).toEqual(failures.map(() => null));
-    expect(failed.map(({ error }) => /connection failed|Timed out after 1 s|timed out|does not resolve/.test(error))).not.toContain(false);
+    expect(
+      failed.map(({ error }) => /connection failed|Timed out after 1 s|timed out|does not resolve/.test(error)),
+    ).not.toContain(false);
     expect(failures.map((_, index) => site.hitsFor(`/p/${index}`).length)).toEqual(failures.map(() => 3));
     expect(await crawl.journal({ event: "hold" })).toEqual([]);
   });
 
   it("does not read a bot challenge as content, even with a 200", async () => {
-    const site = openSite({ "/": { body: '<META NAME="ROBOTS" CONTENT="NOINDEX, NOFOLLOW">Incapsula incident ID: 1' } });
+    const site = openSite({
+      "/": { body: '<META NAME="ROBOTS" CONTENT="NOINDEX, NOFOLLOW">Incapsula incident ID: 1' },
+    });
     const crawl = await crawlToEnd({ url: site.origin });
     expect(warning(crawl.result, "bot_challenge").count).toBe(1);
     expect(crawl.result.coverage).toMatchObject({ complete: false, pages_audited: 0 });
@@ -93,7 +113,9 @@ describe("a page past the limit", () => {
 
 describe.concurrent("a site that pushes back", () => {
   it("is asked more slowly until its pages pass, and each refusal is counted", async () => {
-    const site = openSite(catalogue(12, (_, hit) => (site.hits.filter(({ at }) => at > hit.at - 900).length > 2 ? refused() : undefined)));
+    const site = openSite(
+      catalogue(12, (_, hit) => (site.hits.filter(({ at }) => at > hit.at - 900).length > 2 ? refused() : undefined)),
+    );
     const crawl = await crawlToEnd({ url: site.origin, rate: 10 });
     const refusals = site.hits.filter(({ status }) => status === 429);
     expect(crawl.result.origins[0].ceiling).toBeLessThanOrEqual(2);
@@ -105,14 +127,27 @@ describe.concurrent("a site that pushes back", () => {
     ["seconds", () => "2"],
     ["a date", () => new Date(Date.now() + 3000).toUTCString()],
   ])("is left alone for a Retry-After in %s, and the journal says why", async (_, value) => {
-    const site = openSite(catalogue(12, once(() => refused(value()))));
+    const site = openSite(
+      catalogue(
+        12,
+        once(() => refused(value())),
+      ),
+    );
     const crawl = await crawlToEnd({ url: site.origin, rate: 10 });
-    expect(silenceAfter(site, site.hits.find(({ status }) => status === 429))).toBeGreaterThanOrEqual(1990);
+    expect(
+      silenceAfter(
+        site,
+        site.hits.find(({ status }) => status === 429),
+      ),
+    ).toBeGreaterThanOrEqual(1990);
     const events = (await crawl.journal()).map(({ event }) => event);
     expect(events).toEqual(["start", "refusal", "step", "hold", "analysis", "end"]);
   });
 
-  it.each([[undefined, 60], [120, 90]])("with a cap of %s s, is held %d s for a Retry-After of 90", async (cap, seconds) => {
+  it.each([
+    [undefined, 60],
+    [120, 90],
+  ])("with a cap of %s s, is held %d s for a Retry-After of 90", async (cap, seconds) => {
     const site = openSite(catalogue(5, () => refused("90")));
     const crawl = await startCrawl({ url: site.origin, retry_after_cap_s: cap, concurrency: 1 });
     const [origin] = (await crawl.when(({ origins }) => origins[0].held_until)).origins;
@@ -122,18 +157,30 @@ describe.concurrent("a site that pushes back", () => {
   });
 
   it("stays held for the next crawl, which has a fresh ladder", async () => {
-    const site = openSite(catalogue(3, once(() => refused("3"))));
+    const site = openSite(
+      catalogue(
+        3,
+        once(() => refused("3")),
+      ),
+    );
     const first = await startCrawl({ url: site.origin, concurrency: 1 });
     await first.when(({ origins }) => origins[0].held_until);
     await first.stop();
     await first.ended();
     const { result } = await crawlToEnd({ url: site.origin });
     expect(result).toMatchObject({ origins: [{ ceiling: 500 }], warnings: [] });
-    expect(silenceAfter(site, site.hits.find(({ status }) => status === 429))).toBeGreaterThanOrEqual(2990);
+    expect(
+      silenceAfter(
+        site,
+        site.hits.find(({ status }) => status === 429),
+      ),
+    ).toBeGreaterThanOrEqual(2990);
   });
 
   it("steps two crawls at once, and tells both", async () => {
-    const site = openSite(catalogue(20, (index) => (index === 15 && site.hitsFor("/p/15").length === 1 ? refused() : undefined)));
+    const site = openSite(
+      catalogue(20, (index) => (index === 15 && site.hitsFor("/p/15").length === 1 ? refused() : undefined)),
+    );
     const crawls = await Promise.all([1, 2].map(() => startCrawl({ url: site.origin, rate: 20 })));
     for (const crawl of crawls) {
       const result = await crawl.ended();
@@ -156,11 +203,25 @@ describe.concurrent("external links", () => {
   const linksTo = (site, count) => range(count).map((index) => `${site.origin}/${index}`);
 
   it("are checked once with GET through their redirects, and never count against the audit", async () => {
-    const other = openSite({ "/help": moved("/faq"), "/faq": html(["/deeper"]), "/in/someone": { status: 999 }, "/down": { status: 503 } });
+    const other = openSite({
+      "/help": moved("/faq"),
+      "/faq": html(["/deeper"]),
+      "/in/someone": { status: 999 },
+      "/down": { status: 503 },
+    });
     const links = ["/help", "/in/someone", "/down"].map((path) => other.origin + path);
     const { result } = await crawlToEnd({ url: openSite({ "/": html([...links, "/a"]), "/a": html(links) }).origin });
-    expect(other.hits.map(({ method, path }) => method + path).sort()).toEqual(["GET/down", "GET/faq", "GET/help", "GET/in/someone"]);
-    expect(result).toMatchObject({ external: { by_status: { 200: 1, 301: 1, 503: 1, 999: 1 } }, warnings: [], coverage: { complete: true } });
+    expect(other.hits.map(({ method, path }) => method + path).sort()).toEqual([
+      "GET/down",
+      "GET/faq",
+      "GET/help",
+      "GET/in/someone",
+    ]);
+    expect(result).toMatchObject({
+      external: { by_status: { 200: 1, 301: 1, 503: 1, 999: 1 } },
+      warnings: [],
+      coverage: { complete: true },
+    });
   });
 
   it("are all checked, on more hosts than are open at once", async () => {

@@ -1,6 +1,7 @@
 import { applyD1Migrations } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import fc from "fast-check";
+import "./pool-speed";
 
 await applyD1Migrations(env.DB, env.MIGRATIONS);
 

@@ -17,10 +17,15 @@ describe("the address guard", () => {
     expect(reach(host)).toBe("private");
   });
 
-  it.each(["169.254.169.254", "0xa9fea9fe", "[::ffff:169.254.169.254]", "[fe80::1]", "[fd00:ec2::254]", "metadata.google.internal", "224.0.0.1"])(
-    "never lets %s through",
-    (host) => expect(guardAddress(new URL(`http://${host}/`), true)).toMatch(/never/),
-  );
+  it.each([
+    "169.254.169.254",
+    "0xa9fea9fe",
+    "[::ffff:169.254.169.254]",
+    "[fe80::1]",
+    "[fd00:ec2::254]",
+    "metadata.google.internal",
+    "224.0.0.1",
+  ])("never lets %s through", (host) => expect(guardAddress(new URL(`http://${host}/`), true)).toMatch(/never/));
 
   it("lets only what the user aimed at a private host reach one", () => {
     const [on, off] = [{ allowPrivateTargets: true }, { allowPrivateTargets: false }];

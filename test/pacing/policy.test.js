@@ -9,7 +9,10 @@ import { holdMsOf, readRetryAfterMs } from "../../src/pacing/retry-after";
 const NOW = Date.UTC(2030, 2, 5, 6, 59, 0);
 const PAUSES = [60_000, 300_000, 600_000];
 const anyRate = fc.double({ min: 0.01, max: 1000, noNaN: true });
-const usualRate = fc.oneof(fc.constantFrom(0.5, 1, 2, 2.5, 5, 9.9, 10, 19, 100), fc.double({ min: 0.3, max: 200, noNaN: true }));
+const usualRate = fc.oneof(
+  fc.constantFrom(0.5, 1, 2, 2.5, 5, 9.9, 10, 19, 100),
+  fc.double({ min: 0.3, max: 200, noNaN: true }),
+);
 
 function descend(rate) {
   const steps = [];
@@ -91,7 +94,11 @@ describe("Retry-After", () => {
   });
 
   it("holds within the cap whatever the header says, and only after a 429 or a 5xx", () => {
-    const value = fc.oneof(fc.string(), fc.stringMatching(/^\d{1,400}$/), fc.stringMatching(/^[A-Z][a-z]{2}, [ -~]{0,30}$/));
+    const value = fc.oneof(
+      fc.string(),
+      fc.stringMatching(/^\d{1,400}$/),
+      fc.stringMatching(/^[A-Z][a-z]{2}, [ -~]{0,30}$/),
+    );
     fc.assert(
       fc.property(value, fc.integer({ min: 200, max: 999 }), (text, status) => {
         const holdMs = holdMsOf(status, new Headers({ "retry-after": text }), 60_000, NOW);
@@ -152,7 +159,9 @@ describe("the pacer", () => {
   it("lets no second pass the ceiling by more than one, however late its timer is", () => {
     fc.assert(
       fc.property(usualRate, lateBy(1500), (rate, lateness) => {
-        expect(busiestSecond(grantsOf(originWith(termsOf("a", rate)), lateness, 8))).toBeLessThanOrEqual(allowedAt(rate));
+        expect(busiestSecond(grantsOf(originWith(termsOf("a", rate)), lateness, 8))).toBeLessThanOrEqual(
+          allowedAt(rate),
+        );
       }),
     );
   });
@@ -217,7 +226,10 @@ describe("the pacer", () => {
       expect(askAt(pacer, state, NOW + 4999, "slot", crawlId)).toEqual({ kind: "held", until: NOW + 5000 });
     }
     state.guestsHeldUntil = NOW + 9000;
-    expect(["a", null].map((crawlId) => askAt(pacer, state, NOW + 5000, "slot", crawlId).kind)).toEqual(["granted", "held"]);
+    expect(["a", null].map((crawlId) => askAt(pacer, state, NOW + 5000, "slot", crawlId).kind)).toEqual([
+      "granted",
+      "held",
+    ]);
   });
 });
 
