@@ -64,7 +64,8 @@ export async function forward(order: RelayOrder, dispatcher: Dispatcher, reply: 
 
   // Until the pipeline has the body, an abort would be an uncaught error.
   answer.body.on("error", () => {});
-  reply.writeHead(200, replyHeaders(answer)).flushHeaders();
+  // Sends the headers now. flushHeaders() would encode them as UTF-8 a second time.
+  reply.writeHead(200, replyHeaders(answer)).write("", "latin1");
   // If the site's body breaks off, so does the reply: that is how the Worker learns of it.
   await pipeline(answer.body, reply).catch(() => {});
 }
