@@ -38,6 +38,7 @@ export interface Member extends Omit<Terms, "crawlId" | "journalled"> {
 }
 
 export interface OriginState {
+  format: 1;
   /** Rises with each step. A permit carries it, which tells a 429 from before the step from one after. */
   epoch: number;
   hold: Hold;
@@ -48,6 +49,7 @@ export interface OriginState {
 }
 
 export const freshOrigin = (): OriginState => ({
+  format: 1,
   epoch: 0,
   hold: NO_HOLD,
   guestsHeldUntil: 0,
