@@ -4,12 +4,14 @@ import { VERSION } from "../platform/product";
 import { readSettings } from "../platform/settings";
 import { isApiToken } from "../platform/token";
 import { auditRoutes } from "./audit";
+import { changeRoutes } from "./changes";
 import { crawlResultRoutes } from "./crawl-results";
 import { crawlRoutes } from "./crawls";
 import { exportRoutes } from "./exports";
 import { indexNowRoutes } from "./indexnow";
 import { problemResponse } from "./problems";
 import { createRouter } from "./router";
+import { scheduleRoutes } from "./schedules";
 
 const MAX_BODY_BYTES = 10 * 1024 * 1024;
 
@@ -59,8 +61,11 @@ api.route("/v1/indexnow", indexNowRoutes);
 
 api.route("/v1/crawls", crawlRoutes);
 api.route("/v1/crawls", crawlResultRoutes);
+api.route("/v1/crawls", changeRoutes);
 api.route("/v1", auditRoutes);
 api.route("/v1/crawls", exportRoutes);
+
+api.route("/v1/schedules", scheduleRoutes);
 
 api.all("/v1/*", (c) => {
   throw new Problem(404, "not_found", `There is no route ${c.req.method} ${c.req.path}. See /openapi.json.`);

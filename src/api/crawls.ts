@@ -1,12 +1,13 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import { checkIgnoredRules } from "../audit/rules";
-import { deleteCrawl, resumeCrawl, startCrawl, stopCrawl } from "../crawl/control";
+import { deleteCrawl, startCrawl, stopCrawl } from "../crawl/control";
 import { getCrawl, listCrawls } from "../crawl/crawls";
 import { crawlRequest, resumeRequest } from "../crawl/options";
 import { checkNotOwnAddress } from "../crawl/request-check";
 import { crawlView } from "../crawl/view";
 import { listingOf, pagingFields } from "../platform/paging";
 import { parseInput } from "../platform/problem";
+import { resumeUnlessOverlapping } from "../watch/runs/starting";
 import { startCrawlFromFile } from "./crawl-files";
 import { createRouter, idParam, jsonBody, jsonReply, problemReplies } from "./router";
 
@@ -104,5 +105,8 @@ crawlRoutes.openapi(
   }),
   // With no body the validator gives an empty object, without the defaults.
   async (c) =>
-    c.json(await resumeCrawl(c.env, c.req.valid("param").id, parseInput(resumeRequest, c.req.valid("json"))), 200),
+    c.json(
+      await resumeUnlessOverlapping(c.env, c.req.valid("param").id, parseInput(resumeRequest, c.req.valid("json"))),
+      200,
+    ),
 );

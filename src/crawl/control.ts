@@ -14,7 +14,7 @@ import { checkCrawlRequest, givenUrls } from "./request-check";
 import { scopeOf } from "./scope";
 import type { CrawlView } from "./view";
 
-function toOptions(request: CrawlRequest, seeds: string[]): CrawlOptions {
+export function toOptions(request: CrawlRequest, seeds: string[]): CrawlOptions {
   const { url, urls, redirect_map: _, robots_txt, headers, basic_auth, ...shown } = request;
   return {
     ...shown,

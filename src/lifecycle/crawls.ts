@@ -7,6 +7,7 @@ import { deleteResultsStep, noteDeletionStep, runningCrawls, stalledDeletions } 
 import { type AnalyseJob, type DeleteCrawlJob, sendJobs } from "../platform/jobs";
 import { retrying } from "../platform/retry";
 import { MINUTE_MS } from "../platform/time";
+import { noticeEnd } from "../watch/runs/work";
 
 // A crawl that has its row and still no object by now will never get one: the call that made it has died.
 const STILLBORN_MS = 5 * MINUTE_MS;
@@ -14,6 +15,7 @@ const STILLBORN_MS = 5 * MINUTE_MS;
 export async function analyse(env: Env, job: AnalyseJob): Promise<void> {
   if ((await analyseStep(env, job)) === "more") return;
   await retrying(() => crawlObject(env, job.crawlId).conclude(job.generation));
+  await noticeEnd(env, job.crawlId, job.generation);
 }
 
 export async function deleteStep(env: Env, job: DeleteCrawlJob): Promise<void> {

@@ -3,6 +3,8 @@ import { drainStep } from "../indexnow/drain";
 import { fillStep } from "../indexnow/fill-step";
 import { pruneStep } from "../indexnow/prune";
 import type { Job } from "../platform/jobs";
+import { workOnSchedule } from "../watch/runs/work";
+import { deliver } from "../watch/webhooks/delivery";
 import { analyse, deleteStep } from "./crawls";
 
 export async function runJobs({ messages }: MessageBatch<Job>, env: Env, context: ExecutionContext): Promise<void> {
@@ -27,5 +29,9 @@ async function runJob(env: Env, job: Job): Promise<void> {
       return fillStep(env, job);
     case "prune_indexnow":
       return pruneStep(env, job);
+    case "schedule":
+      return workOnSchedule(env, job);
+    case "webhook":
+      return deliver(env, job);
   }
 }

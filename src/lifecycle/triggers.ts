@@ -1,11 +1,22 @@
 import { reviveIndexNow, startIndexNowHour } from "../indexnow/hourly";
+import { startDueRuns } from "../watch/runs/due";
+import { reviveSchedules } from "../watch/runs/work";
+import { sendDueMessages } from "../watch/webhooks/delivery";
+import { reportSiteTrouble } from "../watch/webhooks/site-trouble";
 import { reviveCrawls } from "./crawls";
 
 const HOURLY = "0 * * * *";
 
 type Task = (env: Env, now: number) => Promise<unknown>;
 
-const everyMinute: Task[] = [reviveCrawls, reviveIndexNow];
+const everyMinute: Task[] = [
+  reviveCrawls,
+  reviveIndexNow,
+  reviveSchedules,
+  sendDueMessages,
+  startDueRuns,
+  reportSiteTrouble,
+];
 const everyHour: Task[] = [startIndexNowHour];
 
 /** One task's failure does not keep the others from running. */

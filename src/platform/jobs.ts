@@ -4,7 +4,8 @@ import { retrying } from "./retry";
  * A queue message. It may be lost, late or doubled, so it carries ids only: what is left to do lives in D1 or in an
  * object's storage.
  */
-export type Job = TurnJob | AnalyseJob | DeleteCrawlJob | DrainJob | FillJob | PruneIndexNowJob;
+export type Job =
+  TurnJob | AnalyseJob | DeleteCrawlJob | DrainJob | FillJob | PruneIndexNowJob | ScheduleJob | WebhookJob;
 
 /** Invites a consumer to work on one origin of one crawl for about two seconds. */
 export interface TurnJob {
@@ -38,6 +39,18 @@ export interface FillJob {
 
 export interface PruneIndexNowJob {
   kind: "prune_indexnow";
+}
+
+export interface ScheduleJob {
+  kind: "schedule";
+  scheduleId: string;
+}
+
+export interface WebhookJob {
+  kind: "webhook";
+  messageId: string;
+  /** How many have been made. A job that is behind the stored count is a double. */
+  attempts: number;
 }
 
 const MAX_MESSAGES_PER_SEND = 100;

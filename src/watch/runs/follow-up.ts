@@ -1,0 +1,90 @@
+// What follows the end of a run, a step at a time: queue for IndexNow, count the changes, report, remove old runs.
+import { findCrawlRecord } from "../../crawl/crawls";
+import type { CrawlView } from "../../crawl/view";
+import { findSite } from "../../indexnow/site";
+import type { Job } from "../../platform/jobs";
+import { type Counting, countOn, startCounting } from "../changes/counts";
+import { findBaseline } from "../changes/pair";
+import { isExhaustive, isMoreBlocked } from "../changes/reach";
+import type { Schedule } from "../schedule";
+import { removeOldRuns } from "./removal";
+import { prepareReport } from "./report";
+import { surveyStretch } from "./seen-pages";
+
+export interface OpenRun {
+  crawl_id: string;
+  created_at: number;
+  /** The one that was last reported. */
+  generation: number;
+  follow_up: string | null;
+}
+
+interface FollowUp {
+  generation: number;
+  /** Null once the queue has had all that it is to get. */
+  nextUrl: string | null;
+  queued: number | null;
+  counting: Counting | null;
+}
+
+/** What a step leaves to be committed together, and the jobs to send afterwards. */
+export interface Step {
+  statements: D1PreparedStatement[];
+  jobs?: Job[];
+}
+
+const STRETCHES_COUNTED_A_STEP = 2;
+
+// The run stays open if it has been resumed meanwhile.
+const CLOSE = `
+  UPDATE schedule_runs SET is_open = 0 WHERE crawl_id = ?1 AND claimed_at IS NULL
+    AND generation = (SELECT generation FROM crawls WHERE id = ?1 AND state != 'running')`;
+
+async function startFollowUp(db: D1Database, schedule: Schedule, run: OpenRun, generation: number): Promise<FollowUp> {
+  // An old run that was resumed holds pages as they were before the record last saw them.
+  const isOvertaken = await db
+    .prepare("SELECT 1 FROM schedule_runs WHERE schedule_id = ? AND created_at > ? AND generation > 0")
+    .bind(schedule.id, run.created_at)
+    .first();
+  const queues = schedule.indexnow_site !== null && !isOvertaken;
+  return { generation, nextUrl: queues ? "" : null, queued: queues ? 0 : null, counting: null };
+}
+
+/** Rows that a deletion or a resume changed while they were being read would pass for changes to the site. */
+async function isUntouched(env: Env, crawl: CrawlView | null): Promise<boolean> {
+  if (!crawl) return true;
+  const view = (await findCrawlRecord(env, crawl.id))?.view;
+  return view?.state === crawl.state && view.ended_at === crawl.ended_at;
+}
+
+export async function followUpStep(env: Env, schedule: Schedule, run: OpenRun): Promise<Step> {
+  const { DB: db } = env;
+  const record = await findCrawlRecord(env, run.crawl_id);
+  if (!record || record.view.state === "running") return { statements: [] };
+  const { view: crawl, generation } = record;
+  if (run.generation === generation) {
+    return { statements: (await removeOldRuns(env, schedule)) ? [db.prepare(CLOSE).bind(crawl.id)] : [] };
+  }
+
+  const stored: FollowUp | null = JSON.parse(run.follow_up ?? "null");
+  const followUp = stored?.generation === generation ? stored : await startFollowUp(db, schedule, run, generation);
+  const baseline = await findBaseline(env, crawl);
+  const site = schedule.indexnow_site === null ? null : await findSite(db, schedule.indexnow_site);
+  if (followUp.counting?.counts.since !== baseline?.id) followUp.counting = baseline && startCounting(baseline.id);
+  const { nextUrl, counting, queued } = followUp;
+
+  const statements: D1PreparedStatement[] = [];
+  if (site && nextUrl !== null) {
+    const isWhole = isExhaustive(crawl) && !(baseline && isMoreBlocked(crawl, baseline));
+    const stretch = await surveyStretch(db, { scheduleId: schedule.id, site, crawl, isWhole }, nextUrl);
+    statements.push(...stretch.statements);
+    Object.assign(followUp, { nextUrl: stretch.next, queued: (queued ?? 0) + stretch.queued });
+  } else if (baseline && counting && !counting.counts.complete) {
+    await countOn(db, { earlier: baseline, later: crawl }, counting, STRETCHES_COUNTED_A_STEP);
+  } else {
+    return prepareReport(env, schedule, { crawl, generation, counting, queued }, { baseline, site });
+  }
+  if (!(await isUntouched(env, crawl)) || !(await isUntouched(env, baseline))) return { statements: [] };
+  const save = db.prepare("UPDATE schedule_runs SET follow_up = ? WHERE crawl_id = ?");
+  return { statements: [...statements, save.bind(JSON.stringify(followUp), crawl.id)] };
+}
