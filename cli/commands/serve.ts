@@ -8,6 +8,9 @@ interface ServeFlags extends LocalFlags {
   inspectorPort?: number;
 }
 
+const PARENT = process.ppid;
+const PARENT_CHECK_MS = 500;
+
 async function serve(flags: ServeFlags): Promise<void> {
   const { port, inspectorPort, persistTo: stateDir } = flags;
   const vars = localSettings(flags);
@@ -19,12 +22,13 @@ async function serve(flags: ServeFlags): Promise<void> {
 Ctrl-C ends it. Running crawls go on at the next start.`);
 
   let isAsked = false;
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
-    process.on(signal, () => {
-      isAsked = true;
-      void runtime.close();
-    });
+  function end(): void {
+    isAsked = true;
+    void runtime.close();
   }
+  process.on("SIGINT", end).on("SIGTERM", end).on("SIGHUP", end);
+  // A signal sent to npm ends the shell that it ran this in, and gets no further.
+  if (process.env.npm_lifecycle_event) setInterval(() => process.ppid === PARENT || end(), PARENT_CHECK_MS).unref();
   await runtime.ended;
   if (!isAsked) throw new Error("The runtime ended unexpectedly.");
 }
