@@ -29,7 +29,7 @@ function throwOnUsageErrors(command: Command): void {
 function fail(error: unknown): never {
   // Commander has already printed its own.
   if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? EXIT.pass : EXIT.error);
-  stderr.line(`error: ${messageOf(error)}`);
+  for (const line of messageOf(error).split("\n")) stderr.line(`error: ${line}`);
   process.exit(EXIT.error);
 }
 

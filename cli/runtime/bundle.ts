@@ -1,4 +1,6 @@
+import { readFile } from "node:fs/promises";
 import { builtinModules } from "node:module";
+import { resolve } from "node:path";
 import { build, type Plugin } from "esbuild";
 import { PACKAGE_ROOT } from "./installation";
 
@@ -16,8 +18,23 @@ const nodeModules: Plugin = {
   },
 };
 
+/** For the `Text` rules of wrangler.toml. As in wrangler, a glob is matched on the import as written. */
+const textModules = (globs: string[]): Plugin => ({
+  name: "text-modules",
+  setup({ onResolve, onLoad }) {
+    for (const glob of globs) {
+      const filter = new RegExp(`^${glob.replace(/[.+?^$|()[\]{}]/g, "\\$&").replace(/\*+/g, ".*")}$`);
+      onResolve({ filter }, ({ path, resolveDir }) => ({ path: resolve(resolveDir, path), namespace: "text" }));
+    }
+    onLoad({ filter: /^/, namespace: "text" }, async ({ path }) => ({
+      contents: await readFile(path),
+      loader: "text",
+    }));
+  },
+});
+
 /** The Worker as one module, built in memory for the same target and export conditions as wrangler builds it. */
-export async function bundleWorker(main: string): Promise<string> {
+export async function bundleWorker(main: string, textGlobs: string[]): Promise<string> {
   const { outputFiles } = await build({
     entryPoints: [main],
     absWorkingDir: PACKAGE_ROOT,
@@ -28,11 +45,10 @@ export async function bundleWorker(main: string): Promise<string> {
     keepNames: true,
     conditions: ["workerd", "worker", "browser"],
     external: ["cloudflare:*"],
-    loader: { ".css": "text", ".svg": "text", ".txt": "text", ".html": "text", ".sql": "text" },
     // Repeated from tsconfig.json, which esbuild ignores for code under node_modules.
     jsx: "automatic",
     jsxImportSource: "hono/jsx",
-    plugins: [nodeModules],
+    plugins: [nodeModules, textModules(textGlobs)],
     logLevel: "silent",
   });
   return outputFiles.map((file) => file.text).join("");

@@ -23,9 +23,12 @@ async function start({ stateDir, port, inspectorPort, vars }: HostOrder): Promis
   const wrangler: typeof import("wrangler") = createRequire(import.meta.url)("wrangler");
   const config = wrangler.unstable_readConfig({ config: WRANGLER_CONFIG });
   const { workerOptions, main = "" } = wrangler.unstable_getMiniflareWorkerOptions(config);
+  const textGlobs = (workerOptions.modulesRules ?? [])
+    .filter(({ type }) => type === "Text")
+    .flatMap(({ include }) => include);
   const persistRoot = join(stateDir, "v3");
   const [contents] = await Promise.all([
-    bundleWorker(main),
+    bundleWorker(main, textGlobs),
     applyMigrations(persistRoot, wrangler.unstable_splitSqlQuery),
   ]);
 
