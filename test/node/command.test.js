@@ -1,0 +1,249 @@
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { beforeAll, describe, expect, it } from "vitest";
+import { andante, scratchFolder, until } from "./kit/processes";
+import { freePort, listen } from "./kit/sites";
+
+const TOKEN = "command-test-token";
+const RELAY_SECRET = "0123456789abcdefghijklmnopqrstuvwxyz";
+const FAST = ["--rate", 200, "--no-sitemaps"];
+
+function page(title, links = []) {
+  const anchors = links.map((href) => `<a href="${href}">${href}</a>`).join("");
+  return { body: `<!doctype html><html lang="en"><head>${title && `<title>${title}</title>`}</head><body>${anchors}` };
+}
+
+const leaves = (count) => Array.from({ length: count }, (_, index) => `/p/${index}`);
+
+const catalogue = (count) => ({
+  "/": page("Home", leaves(count)),
+  ...Object.fromEntries(leaves(count).map((path) => [path, page(path)])),
+});
+
+describe.concurrent("andante, with no server", () => {
+  it("stops at Ctrl-C, and prints a command that completes the crawl", async () => {
+    const cwd = scratchFolder();
+    const site = await listen(catalogue(40));
+    const first = andante(["crawl", site.origin, "--rate", 1, "--no-sitemaps", "--persist-to", "kept"], { cwd });
+    await until(() => site.hits.length > 2);
+    first.signalGroup("SIGINT");
+    const { code, stderr } = await first.ended;
+    expect(code).toBe(3);
+
+    const command = /To go on: andante (resume .*)/.exec(stderr)[1].split(" ");
+    const second = await andante([...command, "--rate", 200, "--reset-pace", "--json"], { cwd }).ended;
+    expect(JSON.parse(second.stdout)).toMatchObject({ result: "pass", crawl: { coverage: { pages_audited: 41 } } });
+    expect(second.code).toBe(0);
+    expect(new Set(site.hits.map(({ path }) => path).filter((path) => path !== "/robots.txt")).size).toBe(41);
+  });
+
+  it("can be stopped from a second terminal", async () => {
+    const cwd = scratchFolder();
+    const site = await listen(catalogue(200));
+    const crawl = andante(["crawl", site.origin, "--rate", 1], { cwd });
+    await until(() => site.hits.length > 0);
+    expect(await andante(["stop"], { cwd }).ended).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining("is stopped"),
+    });
+    expect((await crawl.ended).code).toBe(3);
+  });
+
+  it.each([
+    [["crawl"], /exactly one of/],
+    [["crawl", "shop.example", "--rate", "1,5"], /must be a number/],
+    [["crawl", "shop.example", "--baseline", "absent.json"], /Cannot read absent.json/],
+    [["crawl", "--urls", "urls.csv", "--export", "./urls.csv"], /would overwrite/],
+    [["indexnow", "submit", "--nonsense"], /unknown option/],
+  ])("exits with 2 for %j, and leaves no folder", async (args, cause) => {
+    const cwd = scratchFolder();
+    expect(await andante(args, { cwd }).ended).toMatchObject({ code: 2, stderr: expect.stringMatching(cause) });
+    expect(existsSync(join(cwd, ".andante"))).toBe(false);
+  });
+});
+
+describe.concurrent("andante --server", () => {
+  const world = {};
+  beforeAll(async () => {
+    const relay = andante(["relay", "--port", 0, "--allow-private"], { env: { RELAY_SECRET } });
+    const relays = {
+      office: (await relay.printed(/listening at (\S+)/))[1],
+      down: `http://127.0.0.1:${await freePort()}`,
+    };
+    const engines = [await listen(() => ({ status: 429 })), await listen(() => ({ status: 202 }))];
+    const env = {
+      ANDANTE_API_TOKEN: TOKEN,
+      ANDANTE_LADDER_PAUSES: "0.3,0.3,0.3",
+      ANDANTE_INDEXNOW_ENDPOINTS: engines.map(({ origin }) => origin).join(),
+      ANDANTE_PROXIES: JSON.stringify(
+        Object.fromEntries(Object.entries(relays).map(([name, url]) => [name, { url, secret: RELAY_SECRET }])),
+      ),
+    };
+    const [, server] = await andante(["serve", "--port", 0], { env }).printed(/running at (\S+)/);
+    Object.assign(world, { server, accepting: engines[1] });
+  });
+
+  const run = (args, { cwd, env } = {}) =>
+    andante(args, { cwd, env: { ANDANTE_SERVER: world.server, ANDANTE_API_TOKEN: TOKEN, ...env } }).ended;
+
+  it("fails a build for a new finding only, and shows what changed", async () => {
+    const cwd = scratchFolder();
+    const pages = { ...catalogue(2), "/p/0": page("") };
+    const site = await listen(pages);
+    expect((await run(["crawl", site.origin, ...FAST, "--write-baseline", "seo.json"], { cwd })).code).toBe(0);
+
+    pages["/p/1"] = page("");
+    const flags = ["--baseline", "seo.json", "--junit", "out/seo.xml", "--export", "out/urls.csv"];
+    const { code, stdout } = await run(["crawl", site.origin, ...FAST, ...flags], { cwd });
+    expect([code, stdout]).toEqual([1, expect.stringContaining("Failed: 1 finding")]);
+    const junit = readFileSync(join(cwd, "out/seo.xml"), "utf8");
+    expect(junit).toMatch(/name="title_missing">\s*<failure message="1 finding">http:\S+\/p\/1 /);
+    expect(junit).toContain('name="status_5xx"/>');
+    expect(readFileSync(join(cwd, "out/urls.csv"), "utf8")).toContain(`${site.origin}/p/1`);
+
+    const [id] = /(?<=crawl )\S+(?=, finished)/.exec(stdout);
+    expect((await run(["diff", id])).stdout).toMatch(/Findings, new: 1\n.*title_missing +http:\S+\/p\/1\n/);
+    expect((await run(["list", "--host", `127.0.0.1:${site.port}`])).stdout).toMatch(
+      new RegExp(`${id} .* finished +complete +3 `),
+    );
+  });
+
+  it("passes with the right password only, and prints neither", async () => {
+    const pages = catalogue(1);
+    const site = await listen(({ headers, path }) =>
+      headers.authorization === `Basic ${btoa("me:right:one")}` ? pages[path] : { status: 401 },
+    );
+    const crawl = (password, target = [site.origin], cwd) =>
+      run(["crawl", ...target, ...FAST, "--fail-on", "never", "--json"], {
+        cwd,
+        env: { ANDANTE_BASIC_AUTH: `me:${password}` },
+      });
+    const cwd = scratchFolder();
+    writeFileSync(join(cwd, "urls.txt"), `${site.origin}/\n`);
+    const results = await Promise.all([
+      crawl("right:one"),
+      crawl("wrong-one"),
+      crawl("wrong-one", ["--urls", "urls.txt"], cwd),
+    ]);
+    expect(results.map(({ code }) => code)).toEqual([0, 3, 3]);
+    expect(JSON.stringify(results)).not.toMatch(/right:one|wrong-one/);
+  });
+
+  it("neither passes nor takes as a baseline a site that robots.txt closes", async () => {
+    const cwd = scratchFolder();
+    const robots = { headers: { "content-type": "text/plain" }, body: "User-agent: *\nDisallow: /\n" };
+    const site = await listen({ ...catalogue(1), "/robots.txt": robots });
+    writeFileSync(join(cwd, "urls.txt"), `${site.origin}/\n`);
+    for (const target of [[site.origin], ["--urls", "urls.txt"]]) {
+      const flags = [...FAST, "--fail-on", "never", "--write-baseline", "seo.json"];
+      expect((await run(["crawl", ...target, ...flags], { cwd })).code).toBe(3);
+    }
+    expect(existsSync(join(cwd, "seo.json"))).toBe(false);
+  });
+
+  it("tells of each step and hold, and how to get what was refused", async () => {
+    const site = await listen({ ...catalogue(2), "/p/0": { status: 429 } });
+    const { code, stderr } = await run(["crawl", site.origin, "--rate", 4, "--no-sitemaps"]);
+    expect(code).toBe(3);
+    expect(stderr).toMatch(/^\d\d:\d\d:\d\d .*\b4\b.*\b2\b/m);
+    expect(stderr).toMatch(/^\d\d:\d\d:\d\d .*until/m);
+    expect(stderr).toMatch(/andante resume \S+ --retry 429 --server http/);
+  });
+
+  it("keeps a hostile title from the terminal", async () => {
+    const hostile = page("Tea \x1b]0;owned\x07 \u202eand more words");
+    const site = await listen({ "/": page("Home", leaves(2)), "/p/0": hostile, "/p/1": hostile });
+    const { stdout } = await run(["crawl", site.origin, ...FAST, "--fail-on", "notice"]);
+    expect(stdout).toContain("owned");
+    expect(stdout.replaceAll("\n", "")).not.toMatch(/\p{Cc}|\u202e/u);
+  });
+
+  it("gates on a redirect map as a spreadsheet saves it, and passes over no line unasked", async () => {
+    const cwd = scratchFolder();
+    const moved = (location) => ({ status: 301, headers: { location } });
+    const site = await listen({ ...catalogue(2), "/a": moved("/p/0"), "/b": moved("/p/0") });
+    writeFileSync(join(cwd, "map.csv"), "\uFEFFOld URL;New URL\r\n/a;/p/0\r\n/b;/p/1\r\n/c;\r\n");
+    const args = ["crawl", "--redirect-map", "map.csv", "--base", site.origin, ...FAST, "--json"];
+    expect(await run(args, { cwd })).toMatchObject({ code: 2, stderr: expect.stringContaining("line 4") });
+    expect(site.hits).toEqual([]);
+
+    const { code, stdout } = await run([...args, "--skip-bad-lines"], { cwd });
+    expect(code).toBe(1);
+    expect(JSON.parse(stdout).findings.filter(({ severity }) => severity === "error")).toMatchObject([
+      { rule: "redirect_map_wrong_target", url: `${site.origin}/b` },
+    ]);
+  });
+
+  it("never goes round a relay that is down", async () => {
+    const site = await listen(catalogue(1));
+    const lost = await run(["crawl", site.origin, ...FAST, "--proxy", "down"]);
+    expect(lost).toMatchObject({ code: 3, stdout: expect.stringContaining('relay "down"') });
+    expect(site.hits).toEqual([]);
+  });
+
+  it("stores the same through a real relay as without it", async () => {
+    const gzipped = ({ body }) => ({ headers: { "content-encoding": "gzip" }, body: gzipSync(body) });
+    const pages = {
+      "/": gzipped(page("Thé", leaves(4))),
+      "/p/0": { status: 301, headers: { location: Buffer.from("/茶").toString("latin1") } },
+      "/%E8%8C%B6": { ...page("Tea"), headers: { "x-robots-tag": "noindex" } },
+      "/p/1": { status: 999 },
+      "/p/2": { status: 204, headers: { "content-encoding": "gzip" } },
+    };
+    const site = await listen(pages);
+    async function stored(flags) {
+      const cwd = scratchFolder();
+      await run(["crawl", site.origin, ...FAST, ...flags, "--export", "urls.ndjson"], { cwd });
+      const rows = readFileSync(join(cwd, "urls.ndjson"), "utf8")
+        .trim()
+        .split("\n")
+        .map((line) => JSON.parse(line));
+      return Object.fromEntries(
+        rows.map(({ url, status, title, indexable, error }) => [
+          url.slice(site.origin.length),
+          { status, title, indexable, error },
+        ]),
+      );
+    }
+    const [direct, relayed] = await Promise.all([stored([]), stored(["--proxy", "office"])]);
+    expect(relayed).toEqual(direct);
+    expect(relayed).toMatchObject({
+      "/": { title: "Thé" },
+      "/%E8%8C%B6": { indexable: false },
+      "/p/1": { status: 999 },
+    });
+  });
+
+  it("submits to IndexNow from a sitemap and a file, once the key file is there", async () => {
+    const cwd = scratchFolder();
+    const files = {};
+    const site = await listen(files);
+    const added = await run(["indexnow", "add", site.origin]);
+    const [, location, key] = /Key file +(\S+)\s+Content +(\S+)/.exec(added.stdout);
+
+    files["/sitemap.xml"] = { body: `<urlset><url><loc>${site.origin}/a</loc></url></urlset>` };
+    expect((await run(["indexnow", "submit", site.origin, "--sitemap", `${site.origin}/sitemap.xml`])).code).toBe(3);
+    expect(world.accepting.hits).toEqual([]);
+
+    files[new URL(location).pathname] = { body: key };
+    writeFileSync(join(cwd, "urls.txt"), `${site.origin}/b\nhttps://other.example/c\n`);
+    const { code, stdout } = await run(["indexnow", "submit", site.origin, "--file", "urls.txt"], { cwd });
+    expect([code, stdout]).toEqual([
+      1,
+      expect.stringMatching(/1 URL newly queued.*1 rejected[\s\S]*2 accepted, 0 pending/),
+    ]);
+    expect(JSON.parse(world.accepting.hits[0].body).urlList).toEqual([`${site.origin}/a`, `${site.origin}/b`]);
+  });
+
+  it("exits with 2 for a wrong token, and for an option that the API refuses", async () => {
+    expect(await run(["list"], { env: { ANDANTE_API_TOKEN: "wrong" } })).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("token"),
+    });
+    expect(await run(["crawl", `http://127.0.0.1:${await freePort()}`, "--rate", 0])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("rate"),
+    });
+  });
+});
