@@ -11,6 +11,7 @@ export interface HostOrder {
   stateDir: string;
   port: number;
   inspectorPort?: number | undefined;
+  entry?: string | undefined;
   vars: Record<string, string>;
 }
 
@@ -18,7 +19,7 @@ export type HostReply = { url: string; crons: string[] } | { error: string };
 
 let runtime: Miniflare | undefined;
 
-async function start({ stateDir, port, inspectorPort, vars }: HostOrder): Promise<HostReply> {
+async function start({ stateDir, port, inspectorPort, entry, vars }: HostOrder): Promise<HostReply> {
   // `import` would first scan all of wrangler's megabytes for the names it exports.
   const wrangler: typeof import("wrangler") = createRequire(import.meta.url)("wrangler");
   const config = wrangler.unstable_readConfig({ config: WRANGLER_CONFIG });
@@ -28,7 +29,11 @@ async function start({ stateDir, port, inspectorPort, vars }: HostOrder): Promis
     .flatMap(({ include }) => include);
   const persistRoot = join(stateDir, "v3");
   const [contents] = await Promise.all([
+<<<<<<< HEAD
     bundleWorker(main, textGlobs),
+=======
+    bundleWorker(entry ?? main),
+>>>>>>> 049c23f (Add the benchmark)
     applyMigrations(persistRoot, wrangler.unstable_splitSqlQuery),
   ]);
 

@@ -14,6 +14,8 @@ export interface RuntimeOptions {
   port?: number;
   /** By default the inspector is off. */
   inspectorPort?: number | undefined;
+  /** The Worker's main module. By default the one in wrangler.toml. */
+  entry?: string;
   /** The Worker's settings. */
   vars?: Record<string, string>;
   /**
@@ -50,7 +52,7 @@ function forkHost(stateDir: string, isForeground: boolean) {
 
 /** Runs the Worker on loopback with its database migrated and its triggers firing. May throw `FolderInUse`. */
 export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
-  const { port = 0, inspectorPort, isForeground = false } = options;
+  const { port = 0, inspectorPort, entry, isForeground = false } = options;
   const stateDir = openStateDir(options.stateDir);
   const lock = await lockStateDir(stateDir);
   const token = options.vars?.API_TOKEN || keptToken(stateDir);
@@ -63,7 +65,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     return ended;
   };
 
-  host.send({ stateDir, port, inspectorPort, vars } satisfies HostOrder);
+  host.send({ stateDir, port, inspectorPort, entry, vars } satisfies HostOrder);
   const reply = await Promise.race([
     once(host, "message").then(([message]) => message as HostReply),
     ended.then(() => ({ error: `it ended at once${isForeground ? "" : `; see runtime.log in ${stateDir}`}` })),

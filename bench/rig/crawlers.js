@@ -1,0 +1,55 @@
+// Andante and its peers behind one call: `crawl({url, rate, concurrency})` gives `{pages, storedAt}`.
+import { execFile } from "node:child_process";
+import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { promisify } from "node:util";
+import { NO_CAP, withAndante } from "./andante.js";
+import { scratchFolder } from "./scratch.js";
+
+const PEER_TIMEOUT_MS = 600_000;
+const FIELDS = ["url", "status", "title", "description", "h1", "canonical", "links"];
+
+const PEERS = [
+  { name: "spider-rs", needs: "node_modules/@spider-rs/spider-rs", script: "spider-rs.js" },
+  { name: "Scrapy", needs: "scrapy/bin/scrapy", program: "scrapy/bin/python", script: "scrapy_spider.py" },
+  { name: "Crawlee", needs: "node_modules/@crawlee/cheerio", script: "crawlee.js" },
+];
+
+export async function crawlWith(andante, { url, rate, concurrency }) {
+  const { coverage, storedAt } = await andante.crawl({ url, rate: rate ?? NO_CAP, concurrency });
+  return { pages: coverage.pages_audited, storedAt };
+}
+
+export const ANDANTE = { name: "Andante", crawl: (order) => withAndante({}, (andante) => crawlWith(andante, order)) };
+
+async function runPeer(home, { program, script }, order) {
+  const cwd = scratchFolder();
+  const output = join(cwd, "pages.jsonl");
+  await promisify(execFile)(
+    program ? join(home, program) : process.execPath,
+    [join(import.meta.dirname, "..", "peers", script), JSON.stringify({ ...order, home, output })],
+    { cwd, timeout: PEER_TIMEOUT_MS },
+  );
+  const records = readFileSync(output, "utf8").trim().split("\n");
+  const whole = records.map((line) => JSON.parse(line)).filter((record) => FIELDS.every((field) => record[field]));
+  // The last write, so that the time a peer takes to shut down is not held against it.
+  const storedAt = statSync(output).mtimeMs;
+  rmSync(output);
+  return { pages: new Set(whole.map(({ url }) => url)).size, storedAt };
+}
+
+/** Those that are installed in the folder that BENCH_PEERS names. */
+export function findPeers({ alone }) {
+  if (alone) return [];
+  const home = process.env.BENCH_PEERS && resolve(process.env.BENCH_PEERS);
+  return PEERS.flatMap((peer) => {
+    if (home && existsSync(join(home, peer.needs))) {
+      return { name: peer.name, crawl: (order) => runPeer(home, peer, order) };
+    }
+    const cause = home ? `${join(home, peer.needs)} is missing` : "BENCH_PEERS is not set";
+    console.log(`  ${peer.name} is skipped: ${cause}. docs/performance.md says how to install it.`);
+    return [];
+  });
+}
+
+export const PEER_COUNT = PEERS.length;
