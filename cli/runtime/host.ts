@@ -29,11 +29,7 @@ async function start({ stateDir, port, inspectorPort, entry, vars }: HostOrder):
     .flatMap(({ include }) => include);
   const persistRoot = join(stateDir, "v3");
   const [contents] = await Promise.all([
-<<<<<<< HEAD
-    bundleWorker(main, textGlobs),
-=======
-    bundleWorker(entry ?? main),
->>>>>>> 049c23f (Add the benchmark)
+    bundleWorker(entry ?? main, textGlobs),
     applyMigrations(persistRoot, wrangler.unstable_splitSqlQuery),
   ]);
 
