@@ -12,8 +12,6 @@ CREATE TABLE crawls (
   version INTEGER NOT NULL DEFAULT 0,
   -- The crawl as the API shows it.
   view TEXT NOT NULL,
-  -- The options in force, less secrets and lists of URLs.
-  options TEXT NOT NULL,
   -- Set when the user deletes it, and again by each step of the deletion.
   deleted_at INTEGER
 );
@@ -38,7 +36,8 @@ CREATE TABLE urls (
   outcome TEXT NOT NULL,
   status INTEGER,
   error TEXT,
-  -- 1 for 401, 403, 429, 430, 999, a 503 with Retry-After, or a challenge: an answer that says nothing of the page.
+  -- 1 where the outcome says nothing of the page: 401, 403, 429, 430, 999, a 503 with Retry-After, a challenge,
+  -- another site's timeout, or a failure on Andante's side.
   is_refused INTEGER NOT NULL,
   found_on TEXT,
   redirect_to TEXT,

@@ -30,10 +30,11 @@ export interface Stop {
   redirect_to: string | null;
 }
 
-function whyUnchecked({ url, outcome, status, is_refused }: Stop): string | null {
+function whyUnchecked({ url, outcome, status, error, is_refused }: Stop): string | null {
   if (outcome === null || outcome === "deferred") return `${url} has not been requested.`;
   if (outcome === "robots_blocked") return `robots.txt forbids ${url}.`;
-  return is_refused ? `${url} refused Andante, with status ${status}.` : null;
+  if (!is_refused) return null;
+  return status === null ? `${url} was not checked: ${error}` : `${url} refused Andante, with status ${status}.`;
 }
 
 function decide(to: string, trail: Stop[], end: Stop): [Verdict, string] {

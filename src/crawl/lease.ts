@@ -1,5 +1,6 @@
 // What the Crawl object and a turn say to each other.
 import type { CrawlOptions } from "./options";
+import type { Scope } from "./scope";
 
 /** A turn starts no request later than this, which leaves time for the longest timeout and the write within 30 s. */
 export const START_WINDOW_MS = 4500;
@@ -20,6 +21,9 @@ export interface Skip {
   /** The outcome says nothing of the URL itself, so the audit must not call it broken. */
   isRefused?: boolean;
 }
+
+/** Why a request brought no answer. */
+export type Miss = Pick<Skip, "error" | "isRefused">;
 
 interface EntryTask {
   url: string;
@@ -65,6 +69,7 @@ export interface Lease {
   /** The origin that is sent the requests, which differs from `origin` only when robots.txt redirects. */
   target: { origin: string; isAudited: boolean; headers: Record<string, string> };
   options: CrawlOptions;
+  scope: Scope;
   allowPrivate: boolean;
   tasks: Task[];
 }

@@ -1,17 +1,19 @@
-import type { Credentials } from "./options";
+import type { CrawlOptions, Credentials } from "./options";
 
 export interface Scope {
   /** The hosts that the user typed, each with whether it was only ever typed with HTTPS. */
   typed: Map<string, { isSecure: boolean }>;
   /** The hosts that the start URL's redirects led to. */
   landed: Set<string>;
+  /** The origin of the start URL, or of the last of its redirects. */
+  home: string;
   subdomains: boolean;
 }
 
 export const MAX_INTERNAL_ORIGINS = 50;
 
 /** The same for a host's `http`, `https` and `www` twins. Another port is another host. */
-export const hostKey = (url: URL) => url.host.replace(/^www\./, "");
+export const hostKey = (url: Pick<URL, "host">) => url.host.replace(/^www\./, "");
 
 export function scopeOf(typedUrls: string[], subdomains: boolean): Scope {
   const typed: Scope["typed"] = new Map();
@@ -20,10 +22,10 @@ export function scopeOf(typedUrls: string[], subdomains: boolean): Scope {
     if (!known && typed.size >= MAX_INTERNAL_ORIGINS) continue;
     typed.set(hostKey(url), { isSecure: url.protocol === "https:" && known?.isSecure !== false });
   }
-  return { typed, landed: new Set(), subdomains };
+  return { typed, landed: new Set(), home: new URL(typedUrls[0] ?? "").origin, subdomains };
 }
 
-export function isInternal({ typed, landed, subdomains }: Scope, url: URL): boolean {
+export function isInternal({ typed, landed, subdomains }: Scope, url: Pick<URL, "host">): boolean {
   const key = hostKey(url);
   if (typed.has(key) || landed.has(key)) return true;
   return subdomains && [...typed.keys(), ...landed].some((parent) => key.endsWith(`.${parent}`));
@@ -52,8 +54,8 @@ export function isTrap({ pathname }: URL): boolean {
 }
 
 /** A staging site's references to production count as its own. */
-export function stagingAlias({ staging_for, url }: { staging_for: string | null; url: string }) {
-  return staging_for === null ? undefined : { from: staging_for, to: new URL(url).origin };
+export function stagingAlias({ options, scope }: { options: CrawlOptions; scope: Scope }) {
+  return options.staging_for === null ? undefined : { from: options.staging_for, to: scope.home };
 }
 
 export const applyAlias = (url: string, alias: ReturnType<typeof stagingAlias>) =>

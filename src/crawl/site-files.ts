@@ -9,6 +9,7 @@ export interface RobotsRecord {
   status: number | null;
   /** Null where the site has no such file. */
   text: string | null;
+  isRedirected?: boolean;
 }
 
 export interface SitemapRecord extends SitemapSource {

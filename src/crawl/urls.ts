@@ -14,7 +14,7 @@ export const urlView = z
     outcome: z.enum(OUTCOMES),
     status: number,
     error: text,
-    refused: z.boolean().describe("The answer turned Andante away, and says nothing of the page"),
+    refused: z.boolean().describe("The outcome says nothing of the page, as when Andante was turned away"),
     robots_rule: text.describe("The line of robots.txt that forbids it"),
     depth: number.describe("Fewest clicks from the start; null if only in a sitemap"),
     found_on: text,

@@ -4,8 +4,8 @@ import { DIGITS, hashText } from "./hash";
 
 const MAX_ANCHORS = 15_000;
 const KEY_CHARS = 4;
-// The top of the page, and the routes of a single-page application.
-const NEEDS_NO_ANCHOR = /^(top)?$|^[!/]/i;
+// The top of the page, the routes of a single-page application, and data for a script, such as `tab=2`.
+const NEEDS_NO_ANCHOR = /^(top)?$|^[!/]|=|%3D/i;
 
 function keyOf(name: string): string {
   const hash = hashText(name);

@@ -25,6 +25,8 @@ export interface ResponseInput {
   isCut: boolean;
   now: number;
   alias?: Alias;
+  /** Which hosts belong to the site, beside the page's own. A host has its port, unless that is the default. */
+  isInternalHost?: (host: string) => boolean;
   extract?: Record<string, string> | null;
 }
 
@@ -97,11 +99,12 @@ function read(input: ResponseInput): Reading {
 }
 
 /** Brings together what the headers and the page say. A PDF, too, can have directives and a canonical. */
-function readContent({ url, headers, now, alias }: ResponseInput, page: HtmlDocument | null, links: LinkList) {
+function readContent(input: ResponseInput, page: HtmlDocument | null, links: LinkList) {
+  const { url, headers, now, alias } = input;
   const { metadata, flaws = {} } = page?.markup ?? {};
   const forHeaders = new Resolver(url, alias);
   const forPage = forHeaders.rebase(metadata?.base);
-  const described = page && describePage(url, page, forPage, links);
+  const described = page && describePage(input, page, forPage, links);
 
   const resolve = (relation: Relation) => ({
     ...relation,

@@ -199,7 +199,7 @@ describe("options", () => {
       () => ({ "/old": moved("/nowhere"), "/fine": page("fine", { links: ["/unchecked"] }) }),
       (origin) => ({ urls: ["/old", "/gone", "/fine"].map((path) => origin + path) }),
     );
-    expect([crawl.fired("status_4xx"), crawl.fired("link_broken_internal")]).toEqual([["/gone", "/nowhere"], []]);
+    expect([crawl.fired("status_4xx"), crawl.fired("link_broken_internal")]).toEqual([["/gone", "/old"], []]);
   });
 
   const PRODUCTION = "https://production.example";

@@ -1,10 +1,12 @@
 import { beforeAll, describe, expect, it } from "vitest";
-import { PAGE_RULES } from "../../src/audit/rules/page";
+import { RULES } from "../../src/audit/rules";
 import { crawlToEnd, list } from "../kit/service";
 import { html, openSite, text } from "../kit/web";
 import { CASES, ORIGIN, page, ROOT_CASES } from "./page-rule-cases";
 
-const IDS = PAGE_RULES.map(({ id }) => id);
+const IDS = RULES.filter(({ scope, group }) => scope === "page" && !["robots", "sitemaps"].includes(group)).map(
+  ({ id }) => id,
+);
 
 async function audit(options) {
   const crawl = await crawlToEnd({ external_links: false, ...options });

@@ -32,7 +32,7 @@ export async function auditSite(build, options = {}) {
   const site = openSite(replies);
   Object.assign(replies, build(site.origin));
   const given = typeof options === "function" ? options(site.origin) : options;
-  const crawl = await crawlToEnd({ url: given.urls ? undefined : site.origin, ...given });
+  const crawl = await crawlToEnd({ url: given.urls || given.redirect_map ? undefined : site.origin, ...given });
   const findings = await list(`${crawl.path}/findings`);
   const local = (url) => url.replace(site.origin, "");
   const of = (rule) => findings.filter((finding) => finding.rule === rule);

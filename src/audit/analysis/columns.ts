@@ -23,8 +23,9 @@ const TYPES = {
   /** Clicks from the start, plus one; zero where no path is known. */
   level: Uint32Array,
   queue: Uint32Array,
+  /** See page-rank.ts. */
   rank: Float32Array,
-  nextRank: Float32Array,
+  received: Float32Array,
 };
 
 type Name = keyof typeof TYPES;

@@ -1,3 +1,5 @@
+import type { SitemapSurvey } from "../rules/site-rule";
+
 export interface RuleTally {
   judged: number;
   flagged: number;
@@ -13,7 +15,9 @@ export interface Cursor {
   /** The highest URL id, plus one. */
   idCount: number;
   lastFileUrl: string;
-  sitemaps: { read: number; areWhole: boolean; haveAlternates: boolean };
+  sitemaps: SitemapSurvey & { haveAlternates: boolean };
+  /** The origins that serve an HTML page, and not just redirects or files. */
+  pageOrigins: string[];
   /** Null until the first HTML page has been seen. */
   ignoresNoindex: boolean | null;
   hasUnreadPages: boolean;
@@ -23,7 +27,8 @@ export interface Cursor {
   /** By bucket, how much has been spooled. */
   fragmentChars: Record<number, number>;
   queueLength: number;
-  rankRounds: number;
+  /** See page-rank.ts. */
+  rank: { carried: number; rounds: number };
   tallies: Record<string, RuleTally>;
   /** How many HTML pages are at each depth. */
   depths: Record<string, number>;
@@ -35,7 +40,8 @@ export const firstCursor = (idCount: number): Cursor => ({
   storedSpools: [],
   idCount,
   lastFileUrl: "",
-  sitemaps: { read: 0, areWhole: true, haveAlternates: false },
+  sitemaps: { read: 0, areWhole: true, areNamed: false, absentUrl: null, haveAlternates: false },
+  pageOrigins: [],
   ignoresNoindex: null,
   hasUnreadPages: false,
   hasAlternatePairs: false,
@@ -43,7 +49,7 @@ export const firstCursor = (idCount: number): Cursor => ({
   graphChars: 0,
   fragmentChars: {},
   queueLength: 0,
-  rankRounds: 0,
+  rank: { carried: 0, rounds: 0 },
   tallies: {},
   depths: {},
 });

@@ -36,7 +36,7 @@ export function spoolHashes({ spools, cursor }: Run, { id, url, facts, alternate
   if (description) add("description", description.toLowerCase(), series, set);
   add("variant", variantKey(url));
   if (truncated || wordCount === 0) return;
-  add("text", textHash);
+  add("text", textHash, id, set);
   const text = shortHash(textHash);
   for (const band of sketch ? sketchBands(sketch) : []) spools.add("bands", band % buckets, [band >>> 2, id, text]);
 }

@@ -1,4 +1,5 @@
 import { matchesAny } from "../../parse/patterns";
+import { tidy } from "../../parse/text";
 import type { RuleOn, SiteContext, Verdict } from "../rules/site-rule";
 import type { RuleTally } from "./cursor";
 import type { StepStore } from "./store";
@@ -6,6 +7,9 @@ import type { StepStore } from "./store";
 type FindingRow = [rule: string, url: string, message: string, certain: number, sources: number | null];
 
 const MAX_MESSAGE_CHARS = 1000;
+
+/** A message may end in a value that has its own stop. */
+const toSentence = (message: string) => tidy(message, MAX_MESSAGE_CHARS).replace(/(?<![.…])$/, ".");
 
 /** Applies rules, counts what they judge and flag, and stores the findings that are not waived. */
 export class Filing {
@@ -60,7 +64,7 @@ export class Filing {
     else {
       tally.flagged++;
       const isCertain = rule.isCertain?.(this.crawl) ?? true;
-      this.rows.push([rule.id, url, message.slice(0, MAX_MESSAGE_CHARS), Number(isCertain), sources]);
+      this.rows.push([rule.id, url, toSentence(message), Number(isCertain), sources]);
     }
   }
 }

@@ -26,8 +26,8 @@ export class LinkGraph {
   ) {}
 
   /** The next pages that have links, in the order of their ids. None when the last has been given. */
-  async pagesAfter(afterId: number): Promise<PageEdges[]> {
-    return this.edgesOf(await this.idsAfter(afterId));
+  async pagesAfter(afterId: number, isWanted?: (id: number) => boolean): Promise<PageEdges[]> {
+    return this.edgesOf(await this.idsAfter(afterId, isWanted));
   }
 
   /** The edges of as many of these pages, from the first, as fit in one read. */
@@ -41,10 +41,10 @@ export class LinkGraph {
     return pages;
   }
 
-  private async idsAfter(afterId: number): Promise<Iterable<number>> {
+  private async idsAfter(afterId: number, isWanted = (_id: number) => true): Promise<Iterable<number>> {
     const edgeChars = await this.columns.read("edgeChars");
     return (function* () {
-      for (let id = afterId + 1; id < edgeChars.length; id++) if (edgeChars[id]) yield id;
+      for (let id = afterId + 1; id < edgeChars.length; id++) if (edgeChars[id] && isWanted(id)) yield id;
     })();
   }
 

@@ -5,6 +5,7 @@ import { FLAG, has, raise } from "./flags";
 import { spoolFragments } from "./fragments";
 import type { PageEdges } from "./link-graph";
 import { addNote } from "./notes";
+import { openRanks } from "./page-rank";
 import { endOf } from "./redirects";
 import type { Run, Stage } from "./run";
 import { bucketOf } from "./spools";
@@ -102,6 +103,10 @@ export const scanLinks: Stage = async (run, afterId) => {
   if (pages.length === 0) return null;
   const tables = await openColumns(run);
   const scanned = await spoolFragments(run, tables, pages);
-  for (const page of scanned) scanPage(run, tables, page);
+  const ranks = await openRanks(run);
+  for (const page of scanned) {
+    scanPage(run, tables, page);
+    ranks.pass(page, 1);
+  }
   return scanned.at(-1)?.id ?? null;
 };

@@ -13,7 +13,6 @@ export interface Progress {
   /** Null at the end, and `FRESH` before the first step. */
   cursor: string | null;
   view: string;
-  options: string;
   last_id: number | null;
 }
 
@@ -37,7 +36,7 @@ export async function claimStep(db: D1Database, job: AnalyseJob, claimant: strin
       ...[claimant, now, job.step ?? null],
     ),
     bind(
-      `SELECT step, claimed_by, cursor, view, options, (SELECT max(id) FROM urls WHERE crawl_id = ?1) AS last_id
+      `SELECT step, claimed_by, cursor, view, (SELECT max(id) FROM urls WHERE crawl_id = ?1) AS last_id
        FROM analyses JOIN crawls ON ${isWanted} WHERE crawl_id = ?1 AND analyses.generation = ?2`,
     ),
   ]);

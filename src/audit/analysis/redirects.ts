@@ -7,16 +7,24 @@ export interface Routes {
   forward: Uint32Array;
 }
 
-/** Follows a URL's redirects. `endId` is 0 for a loop, and for a trail that leaves what the crawl requested. */
-export function trace({ flags, forward }: Routes, id: number): { hops: number; endId: number; isLoop: boolean } {
-  let hops = 0;
-  let at = id;
-  for (; has(flags, at, FLAG.redirects); hops++) {
+interface Trail {
+  hops: number;
+  isLoop: boolean;
+  /** 0 for a loop, and for a trail that leaves what the crawl requested. */
+  endId: number;
+  /** The last URL of the trail that was requested. */
+  lastId: number;
+}
+
+export function trace({ flags, forward }: Routes, id: number): Trail {
+  let lastId = id;
+  for (let hops = 0, at = id; ; hops++, at = forward[at] ?? 0) {
+    if (!has(flags, at, FLAG.settled)) return { hops, isLoop: false, endId: 0, lastId };
+    lastId = at;
+    if (!has(flags, at, FLAG.redirects)) return { hops, isLoop: false, endId: at, lastId };
     // A trail that returns to a URL already passed never ends, so counting hops finds it too.
-    if (hops === MAX_HOPS) return { hops, endId: 0, isLoop: true };
-    at = forward[at] ?? 0;
+    if (hops === MAX_HOPS) return { hops, isLoop: true, endId: 0, lastId };
   }
-  return { hops, endId: has(flags, at, FLAG.settled) ? at : 0, isLoop: false };
 }
 
 /** The URL itself, if it does not redirect. */

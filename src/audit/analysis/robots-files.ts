@@ -2,6 +2,7 @@ import type { RobotsRecord } from "../../crawl/site-files";
 import { parseRobots, type Robots } from "../../parse/robots";
 import type { RobotsFile } from "../rules/site-rule";
 import type { StepStore } from "./store";
+import { originOf } from "./url-keys";
 
 // Up to 50 origins may each have 500 KiB of rules, which take several times that once parsed.
 const MAX_HELD_CHARS = 1_500_000;
@@ -22,7 +23,7 @@ export class RobotsFiles {
 
   /** The line that forbids the URL to Googlebot, or null if none does. */
   async ruleAgainstGoogle(url: string): Promise<string | null> {
-    const origin = url.slice(0, url.indexOf("/", "https://".length));
+    const origin = originOf(url);
     const { robots, chars } = this.byOrigin.get(origin) ?? (await this.load(origin));
     this.store.spend(chars * CHECK_COST_PER_CHAR);
     const verdict = robots?.check(url, "Googlebot");

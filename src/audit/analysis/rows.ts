@@ -10,15 +10,15 @@ export interface Ending {
   status: number | null;
   error: string | null;
   is_refused: number;
+  redirect_to: string | null;
+  content_type: string | null;
 }
 
 interface StoredRow extends Ending {
   scope: "internal" | "external";
   role: "page" | "asset";
   is_start: number;
-  redirect_to: string | null;
   redirect_id: number | null;
-  content_type: string | null;
   response_ms: number | null;
   size: number | null;
   truncated: number;
@@ -56,11 +56,15 @@ const ROWS = `
     WHERE before < ${MAX_BYTES_PER_READ})
   ORDER BY u.id`;
 
+/** An error page in an image's place is no page of the site, and image CDNs put a canonical header on every file. */
+const asAsset = ({ canonicals, alternates, refresh, flaws, ...facts }: Facts): Facts => ({ ...facts, html: null });
+
 /** The settled URLs with ids after `afterId`, as far as `lastId` or as fit in one read, and the id that it reached. */
 export async function readRows(store: StepStore, afterId: number, lastId: number): Promise<[Row[], number]> {
   const stored = await store.read<StoredRow>(ROWS, afterId, lastId);
   const rows = stored.map((row): Row => {
-    const facts: Facts | null = JSON.parse(row.facts ?? "null");
+    const read: Facts | null = JSON.parse(row.facts ?? "null");
+    const facts = read && row.role === "asset" ? asAsset(read) : read;
     const listed: Alternate[] = JSON.parse(row.sitemap_alternates ?? "[]");
     return { ...row, facts, alternates: [...(facts?.alternates ?? []), ...listed] };
   });

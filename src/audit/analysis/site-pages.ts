@@ -21,7 +21,8 @@ function likeliestSimilar({ similar }: Notes): number[] {
 
 function brokenFragments({ facts, truncated }: Row, uses: Map<string, FragmentUse> | undefined) {
   // The ids of a truncated page may be in the part that was not read, and those of a shell are made by its script.
-  if (!uses || !facts?.html || facts.html.shell || truncated) return [];
+  // A page that refreshes to another is only a signpost.
+  if (!uses || !facts?.html || facts.html.shell || facts.refresh || truncated) return [];
   const leadsSomewhere = fragmentMatcher(facts.html);
   return [...uses].filter(([fragment]) => !leadsSomewhere(fragment)).slice(0, MAX_BROKEN_FRAGMENTS);
 }
@@ -31,12 +32,13 @@ function namedIds(notes: Notes): number[] {
   return [...firsts, ...idsOf(notes, "unfitAlternate"), ...likeliestSimilar(notes)];
 }
 
-function nearestOf(id: number, notes: Notes, targets: Targets): SitePage["nearest"] {
+function nearestOf({ id, alternates }: Row, notes: Notes, targets: Targets): SitePage["nearest"] {
   const compared = likeliestSimilar(notes).map((otherId) => ({
     url: targets.urlOf(otherId) ?? "",
     similarity: estimateSimilarity(targets.sketchOf(id) ?? "", targets.sketchOf(otherId) ?? ""),
   }));
-  return compared.sort((one, other) => other.similarity - one.similarity)[0] ?? null;
+  const strangers = compared.filter(({ url }) => !alternates.some((alternate) => alternate.url === url));
+  return strangers.sort((one, other) => other.similarity - one.similarity)[0] ?? null;
 }
 
 /** Brings together, for rows of one bucket, all that the earlier stages have learnt of each. */
@@ -76,12 +78,12 @@ export async function toSitePages(run: Run, bucket: number, rows: Row[]): Promis
     return {
       ...targets.describe(row),
       redirectTo: row.redirect_to,
-      contentType: row.content_type,
       responseMs: row.response_ms,
       size: row.size,
       fetchedAt: row.fetched_at,
       isTruncated: row.truncated === 1,
       facts: row.facts,
+      isGiven: is(FLAG.start),
       isStart: clicks === 0,
       isEmbedded: is(FLAG.image | FLAG.scriptOrStyle),
       depth: clicks < 0 ? null : clicks,
@@ -113,7 +115,7 @@ export async function toSitePages(run: Run, bucket: number, rows: Row[]): Promis
         text: twins("text"),
         variant: twins("variant"),
       },
-      nearest: nearestOf(id, notes, targets),
+      nearest: nearestOf(row, notes, targets),
       brokenFragments: broken.map(([fragment, use]) => ({
         fragment,
         count: use.pages,

@@ -1,4 +1,4 @@
-import type { CrawlOptions } from "../../crawl/options";
+import { isInternal, scopeOf } from "../../crawl/scope";
 import type { CrawlView } from "../../crawl/view";
 import { reachOf } from "../../net/address-guard";
 import { randomId } from "../../platform/ids";
@@ -20,16 +20,17 @@ import { advance, claimStep, FRESH, type Progress, publish, releaseClaim } from 
 import { RobotsFiles } from "./robots-files";
 import type { Run, Stage } from "./run";
 import { Scratch } from "./scratch";
-import { judgeRobotsFiles, judgeSitemaps } from "./site-files";
+import { judgeRobotsFiles, judgeSitemaps, surveySitemaps } from "./site-files";
 import { storeSources } from "./sources";
 import { Spools } from "./spools";
 import { type Budget, StepStore } from "./store";
 import { surveyUrls } from "./survey";
 
 const STAGES: Stage[] = [
+  surveyUrls,
+  surveySitemaps,
   judgeRobotsFiles,
   judgeSitemaps,
-  surveyUrls,
   findDuplicates,
   scanLinks,
   storeSources,
@@ -47,12 +48,13 @@ const MAX_SPOOL_BYTES = 12_000_000;
 const MAX_CARRIED_COLUMN_BYTES = 16_000_000;
 
 function contextOf(progress: Progress, cursor: Cursor): SiteContext {
-  const { coverage, stop_reason }: CrawlView = JSON.parse(progress.view);
-  const options: CrawlOptions = JSON.parse(progress.options);
+  const { options, origins, coverage, stop_reason }: CrawlView = JSON.parse(progress.view);
+  const scope = scopeOf([options.url, ...origins.map(({ origin }) => origin)], options.subdomains);
   const isFiltered = options.include.length > 0 || options.exclude.length > 0 || options.max_depth !== null;
   return {
     options,
     isPrivate: reachOf(new URL(options.url).hostname) === "private",
+    isInternal: (url) => isInternal(scope, new URL(url)),
     sitemaps: cursor.sitemaps,
     // These two are learnt as the URLs are surveyed.
     get ignoresNoindex() {

@@ -4,6 +4,7 @@ import { FLAG, raise } from "./flags";
 import { PAGE_CHARS } from "./link-graph";
 import { type Row, readRows } from "./rows";
 import type { Stage } from "./run";
+import { originOf } from "./url-keys";
 
 const IDS_PER_READ = 2000;
 
@@ -28,6 +29,13 @@ function flagsOf({ url, scope, status, facts, ...row }: Row, { ignoresNoindex }:
   );
 }
 
+/** The page may have links that the crawl did not see, though nothing was refused and nothing failed. */
+function mayHideLinks({ role, outcome, truncated, facts }: Row): boolean {
+  if (role !== "page") return false;
+  if (facts?.html) return truncated === 1 || facts.html.shell !== undefined;
+  return outcome === "robots_blocked" || facts?.notIndexable === "unreadable";
+}
+
 /** Reduces each settled URL to the few numbers that the other stages need of it. The position is a URL id. */
 export const surveyUrls: Stage = async (run, afterId) => {
   const { columns, cursor, crawl } = run;
@@ -50,13 +58,17 @@ export const surveyUrls: Stage = async (run, afterId) => {
     }
     if (row.scope !== "internal") continue;
 
-    if (await run.robots.ruleAgainstGoogle(row.url)) raise(flags, id, FLAG.blockedForGoogle);
-    if (own & FLAG.html) cursor.htmlPages++;
+    const isOpenToGoogle = (await run.robots.ruleAgainstGoogle(row.url)) === null;
+    if (!isOpenToGoogle) raise(flags, id, FLAG.blockedForGoogle);
+    if (own & FLAG.html) {
+      cursor.htmlPages++;
+      if (!cursor.pageOrigins.includes(originOf(row.url))) cursor.pageOrigins.push(originOf(row.url));
+    }
     if (own & FLAG.indexable) spoolHashes(run, row);
     edgeChars[id] = row.edge_chars;
     if (row.edge_chars > 0) cursor.graphChars += row.edge_chars + PAGE_CHARS;
     cursor.sitemaps.haveAlternates ||= row.sitemap_alternates !== null;
-    cursor.hasUnreadPages ||= facts?.html ? row.truncated === 1 : facts?.notIndexable === "unreadable";
+    cursor.hasUnreadPages ||= isOpenToGoogle && mayHideLinks(row);
   }
   return lastId;
 };

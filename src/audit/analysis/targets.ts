@@ -1,17 +1,12 @@
 import type { Target } from "../rules/site-rule";
 import { FLAG, has } from "./flags";
-import { endOf, type Routes, trace } from "./redirects";
+import { type Routes, trace } from "./redirects";
 import type { Ending } from "./rows";
 import type { StepStore } from "./store";
 
-const TIMED_OUT = /timed out|in time/i;
-
-/** A refusal says nothing of a page, and another site's slowness may be meant for crawlers alone. */
-export function isDead({ outcome, status, error, is_refused }: Omit<Ending, "id" | "url">, isInternal = true): boolean {
-  if (is_refused) return false;
-  if (outcome === "network_error") return isInternal || !TIMED_OUT.test(error ?? "");
-  return status !== null && status >= 400;
-}
+/** A refusal says nothing of a page. */
+export const isDead = ({ outcome, status, is_refused }: Pick<Ending, "outcome" | "status" | "is_refused">) =>
+  !is_refused && (outcome === "network_error" || (status !== null && status >= 400));
 
 /** The URLs that the findings of some pages may have to speak of. */
 export class Targets {
@@ -27,11 +22,11 @@ export class Targets {
 
   /** Reads those that have not been added, and the ends of all their redirects. */
   async load(store: StepStore, ids: number[]): Promise<void> {
-    const wanted = new Set([...this.endings.keys(), ...ids].flatMap((id) => [id, endOf(this.routes, id)]));
+    const wanted = new Set([...this.endings.keys(), ...ids].flatMap((id) => [id, trace(this.routes, id).lastId]));
     const missing = [...wanted].filter((id) => id !== 0 && !this.endings.has(id));
     if (missing.length === 0) return;
     const rows = await store.read<Ending & { sketch: string | null }>(
-      `SELECT id, url, outcome, status, error, is_refused, facts ->> '$.html.sketch' AS sketch
+      `SELECT id, url, outcome, status, error, is_refused, redirect_to, content_type, facts ->> '$.html.sketch' AS sketch
        FROM urls WHERE crawl_id = ?1 AND id IN (SELECT value FROM json_each(?2))`,
       JSON.stringify(missing),
     );
@@ -49,20 +44,22 @@ export class Targets {
 
   describe(ending: Ending): Target {
     const is = (flag: number) => has(this.routes.flags, ending.id, flag);
-    const { hops, isLoop, endId } = trace(this.routes, ending.id);
+    const { hops, isLoop, endId, lastId } = trace(this.routes, ending.id);
+    const last = this.endings.get(lastId) ?? ending;
     return {
       url: ending.url,
       outcome: ending.outcome,
       status: ending.status,
       error: ending.error,
+      contentType: ending.content_type,
       isRefused: ending.is_refused === 1,
-      isDead: isDead(ending, is(FLAG.internal)),
+      isDead: isDead(ending),
       isInternal: is(FLAG.internal),
       isIndexable: is(FLAG.indexable),
       isNoindex: is(FLAG.noindex),
       isCanonicalised: is(FLAG.canonicalised),
       isBlockedForGoogle: is(FLAG.blockedForGoogle),
-      redirect: hops > 0 ? { hops, isLoop, end: this.get(endId) } : null,
+      redirect: hops > 0 ? { hops, isLoop, to: last.redirect_to ?? last.url, end: this.get(endId) } : null,
     };
   }
 }

@@ -1,8 +1,11 @@
 import type { HtmlFacts } from "../../parse/facts";
 
 const PAGE_IN_PATH = /\/(page|seite|pagina)[/_-]?\d+(\.html?)?(?=\/?$)/i;
-const PAGE_PARAMETER = /^(page|paged|pg|pagenum|page_?number|start|offset|\w+[_-]page)=\d+$/i;
+const PAGE_PARAMETER = /^([\w-]*page([_-]?(no|num|number|index))?|paged|pg|start|offset)=\d+$/i;
 const LAST_NUMBER = /([/_-]|[?&]\w+=)?\d{1,9}(\/|\.html?)?$/;
+
+/** Of a stored URL, without the cost of parsing it. */
+export const originOf = (url: string) => url.slice(0, url.indexOf("/", "https://".length));
 
 const withoutSlash = (url: string) => url.replace(/\/$/, "");
 

@@ -8,8 +8,6 @@ export type HtmlPage = AnsweredPage & { facts: { html: NonNullable<Facts["html"]
 export const isRequested = (page: Page): page is Page =>
   page.outcome === "response" || page.outcome === "network_error";
 
-export const isRequestedStart = (page: Page): page is Page => page.isStart && isRequested(page);
-
 /** Any HTTP answer, refusals included. */
 export const isAnswered = (page: Page): page is AnsweredPage => page.status !== null && page.facts !== null;
 
@@ -24,8 +22,14 @@ export const isIndexable = (page: Page): page is HtmlPage => isHtml(page) && pag
 /** For a rule that says something is missing: it may be in the part of a truncated page that was not read. */
 export const isWholeIndexable = (page: Page): page is HtmlPage => isIndexable(page) && !page.isTruncated;
 
+const isRootUrl = (url: string) => url.indexOf("/", "https://".length) === url.length - 1;
+
 /** The HTML page at `/`, where a finding about a whole origin is filed. */
-export const isRoot = (page: Page): page is HtmlPage => isHtml(page) && page.url === `${new URL(page.url).origin}/`;
+export const isRoot = (page: Page): page is HtmlPage => isHtml(page) && isRootUrl(page.url);
+
+/** A root, or the page that the crawl's start at a root was sent on to, as when `/` redirects to `/en/`. */
+export const isHome = (page: Page, { options }: CrawlContext): page is HtmlPage =>
+  isHtml(page) && (isRootUrl(page.url) || (page.isStart && options.mode === "site" && isRootUrl(options.url)));
 
 export const onPrivateSite = ({ isPrivate }: CrawlContext): Message =>
   isPrivate && "The site is on a loopback or private address.";

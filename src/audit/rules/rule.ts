@@ -40,8 +40,6 @@ export interface Page {
   url: string;
   outcome: "response" | "robots_blocked" | "network_error" | "deferred";
   status: number | null;
-  /** Why there was no answer, or why the answer could not be read. */
-  error: string | null;
   redirectTo: string | null;
   contentType: string | null;
   responseMs: number | null;
@@ -55,10 +53,8 @@ export interface Page {
   isStart: boolean;
   /** Some page uses it as an image, script or style. */
   isEmbedded: boolean;
-  /** 401, 403, 429, 430, 999, a 503 with Retry-After, or a challenge. */
+  /** The outcome says nothing of the page: a 403, a 429, a challenge or their like. */
   isRefused: boolean;
-  /** Any other 4xx or 5xx, or no answer. */
-  isDead: boolean;
   /** A 200 HTML page that is not noindex, a meta redirect or canonicalised. See `CrawlContext.ignoresNoindex`. */
   isIndexable: boolean;
 }
@@ -67,6 +63,7 @@ export interface CrawlContext {
   options: CrawlOptions;
   /** The site is on a loopback or private address. */
   isPrivate: boolean;
+  isInternal(url: string): boolean;
   /** A staging site whose start page says noindex: the whole site is hidden on purpose, so noindex means nothing. */
   ignoresNoindex: boolean;
 }
@@ -77,7 +74,7 @@ export type Guard<Subject extends Page> = (page: Page, crawl: CrawlContext) => p
 /** Judged from one response. */
 export interface PageRule extends RuleText {
   appliesTo(page: Page, crawl: CrawlContext): boolean;
-  /** The message, which shows the value that fired the rule; or null, false or undefined if the page passes. */
+  /** The message, without its full stop, which shows the value that fired the rule. Falsy if the page passes. */
   check(page: Page, crawl: CrawlContext): Message;
   /** Why the rule is not run on this crawl at all, as a sentence. */
   skips?(crawl: CrawlContext): Message;

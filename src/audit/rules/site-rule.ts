@@ -3,14 +3,18 @@ import type { Robots } from "../../parse/robots";
 import type { CrawlContext, Message, Page, RuleText } from "./rule";
 
 /** A settled URL, internal or external, as something that a page points to. */
-export interface Target extends Pick<Page, "url" | "outcome" | "status" | "error" | "isRefused" | "isDead"> {
+export interface Target extends Pick<Page, "url" | "outcome" | "status" | "contentType" | "isRefused"> {
+  /** Why there was no answer, or why the answer could not be read. */
+  error: string | null;
+  /** A 4xx or 5xx, or no answer, unless it is refused. */
+  isDead: boolean;
   isInternal: boolean;
   isIndexable: boolean;
   isNoindex: boolean;
   isCanonicalised: boolean;
   isBlockedForGoogle: boolean;
-  /** `end` is null for a loop, and where the trail leaves what was requested. */
-  redirect: { hops: number; isLoop: boolean; end: Target | null } | null;
+  /** `end` is null for a loop, and where the trail leaves what was requested; `to` is the last URL that it names. */
+  redirect: { hops: number; isLoop: boolean; to: string; end: Target | null } | null;
 }
 
 /** The other pages that hold some kind of link to a URL. One is named wherever a rule may want it. */
@@ -21,6 +25,8 @@ export interface Sources {
 
 /** A settled URL with all that the rest of the crawl says of it. */
 export interface SitePage extends Page, Target {
+  /** The user gave this very URL. */
+  isGiven: boolean;
   /** The fewest clicks from the start; null if no path is known. */
   depth: number | null;
   /** The first sitemap that lists it. */
@@ -57,7 +63,16 @@ export interface SitePage extends Page, Target {
 export interface SiteContext extends CrawlContext {
   /** Pages were left unread, so what was not found may yet exist. */
   isPartial: boolean;
-  sitemaps: { read: number; areWhole: boolean };
+  sitemaps: SitemapSurvey;
+}
+
+export interface SitemapSurvey {
+  read: number;
+  areWhole: boolean;
+  /** By a robots.txt. */
+  areNamed: boolean;
+  /** Where one was sought and not found. */
+  absentUrl: string | null;
 }
 
 export interface RobotsFile {

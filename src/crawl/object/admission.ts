@@ -65,7 +65,10 @@ function admit(crawl: Crawl, offer: Offer): Entry | number {
   const url = new URL(offer.url);
   if (guardAddress(url, state.allowPrivate) || (offer.hops ?? 0) > MAX_HOPS) return NOT_ADMITTED;
   const lands = offer.isLanding === true && url.origin !== state.options.staging_for;
-  if (lands) state.scope.landed.add(hostKey(url));
+  if (lands) {
+    state.scope.landed.add(hostKey(url));
+    state.scope.home = url.origin;
+  }
   const isOwn = isInternal(state.scope, url);
   if (!isOwn && offer.via === "user") return noteSkipped(state, "origins");
   if (!isOwn && offer.via === "sitemap" && offer.role === "page") return NOT_INTERNAL;
@@ -141,7 +144,7 @@ export function seekSitemaps(crawl: Crawl, origin: string): void {
     .sitemaps.slice(0, MAX_SITEMAPS)
     .flatMap((written) => URL.parse(written, parent)?.href.replace(/#.*/, "") ?? [])
     .filter((url) => url.length <= MAX_URL_LENGTH)
-    .map((url) => applyAlias(url, stagingAlias(crawl.state.options)))
+    .map((url) => applyAlias(url, stagingAlias(crawl.state)))
     .map((url) => sitemapOffer(url, { source: "robots", parent, depth: 1 }));
   const fallback = sitemapOffer(`${origin}/sitemap.xml`, { source: "default", parent: null, depth: 1 });
   admitAll(crawl, named.length > 0 ? named : [fallback]);

@@ -104,5 +104,6 @@ export function claim(crawl: Crawl, origin: string, now: number): Lease | null {
   const credentials = credentialHeaders(state.scope, crawl.get("credentials") ?? {}, url);
   const headers = { "user-agent": state.options.user_agent, accept: "text/html,*/*;q=0.8", ...credentials };
   const target = { origin: url.origin, isAudited: state.lanes.get(url.origin)?.isAudited === true, headers };
-  return { crawlId: state.id, number, origin, target, options: state.options, allowPrivate: state.allowPrivate, tasks };
+  const { options, scope, allowPrivate } = state;
+  return { crawlId: state.id, number, origin, target, options, scope, allowPrivate, tasks };
 }

@@ -50,9 +50,7 @@ export async function publish(db: D1Database, state: CrawlState, now: number): P
   const entries = unpublished.map((entry, index) => [first + index, { ...entry, at: isoTime(entry.at) }]);
   const results = await writeBatch(db, [
     db
-      .prepare(
-        "UPDATE crawls SET state = ?2, generation = ?3, view = ?4, options = ?4 -> 'options', version = ?5 WHERE id = ?1 AND version < ?5",
-      )
+      .prepare("UPDATE crawls SET state = ?2, generation = ?3, view = ?4, version = ?5 WHERE id = ?1 AND version < ?5")
       .bind(id, view.state, generation, JSON.stringify(view), version),
     ...jsonArrays(entries).map((rows) =>
       db

@@ -1,5 +1,5 @@
 // Carries out one task, by its kind.
-import { type Answer, request } from "../../net/request";
+import { type Answer, type Failure, request } from "../../net/request";
 import type { Settings } from "../../platform/settings";
 import type { Lease, Settlement, Task } from "../lease";
 import { isReportable } from "./answers";
@@ -27,9 +27,12 @@ export function performUnsent(lease: Lease, task: Task): Visit | null {
   return task.kind === "sitemap" ? skipSitemap(task, task.skip) : skipUrl(task, task.skip);
 }
 
-function fail(task: Task, cause: string): Visit {
-  if (task.kind === "robots") return failRobots(cause);
-  return task.kind === "sitemap" ? failSitemap(task, cause) : failUrl(task, cause);
+function fail({ target }: Lease, task: Task, failure: Failure): Visit {
+  if (task.kind === "robots") return failRobots(failure.message);
+  // A request that never left says nothing of its URL, and another site's slowness may be meant for crawlers alone.
+  const isRefused = failure.kind !== "network_error" || (failure.isTimeout && !target.isAudited);
+  const miss = { error: failure.message, isRefused };
+  return task.kind === "sitemap" ? failSitemap(task, miss) : failUrl(task, miss);
 }
 
 async function read(
@@ -45,7 +48,7 @@ async function read(
   if (task.kind === "sitemap") return visitSitemap(env, lease, task, answer);
   const visit = await visitUrl({ lease, task, answer, sentAt, place });
   // Some challenges show only in the body.
-  if (!isReported && visit.record?.isRefused) await slot.report(task.url, answer);
+  if (!isReported && visit.record?.facts?.isChallenge) await slot.report(task.url, answer);
   return visit;
 }
 
@@ -63,8 +66,10 @@ export async function perform(workplace: Workplace, task: Task): Promise<Visit &
     proxy: options.proxy,
   });
   if (exchange.kind === "relay_error") return { ending: exchange };
-  if (exchange.kind === "guarded") return fail(task, exchange.message);
+  if (exchange.kind === "guarded") return fail(workplace.lease, task, exchange);
   const visit =
-    exchange.kind === "response" ? await read(workplace, task, exchange, sentAt) : fail(task, exchange.message);
+    exchange.kind === "response"
+      ? await read(workplace, task, exchange, sentAt)
+      : fail(workplace.lease, task, exchange);
   return { ...visit, sent: { at: sentAt, tookMs: Date.now() - sentAt } };
 }

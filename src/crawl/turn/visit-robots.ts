@@ -19,15 +19,16 @@ export const failRobots = (cause: string, status: number | null = null): Visit =
 
 export async function visitRobots(lease: Lease, task: RobotsTask, answer: Answer): Promise<Visit> {
   const { status, body } = answer;
+  const isRedirected = task.url !== `${lease.origin}/robots.txt`;
   if (isSuccess(status)) {
     // One byte over the limit lets the reader see that the file passes it.
     const bytes = await body.bytes(MAX_ROBOTS_BYTES + 1);
-    return body.error ? failRobots(body.error) : adoptRobots(lease, { status, text: robotsText(bytes) });
+    return body.error ? failRobots(body.error) : adoptRobots(lease, { status, text: robotsText(bytes), isRedirected });
   }
   body.drop();
   if (status === 429 || isServerError(status)) return failRobots(`It answered ${status}`, status);
   const to = redirectTarget(task.url, answer);
   const isFollowed = to !== null && to.length <= MAX_URL_LENGTH && !task.isLastHop;
   if (isFollowed) return { ending: { kind: "robots", answer: { kind: "redirect", to } } };
-  return adoptRobots(lease, { status, text: null });
+  return adoptRobots(lease, { status, text: null, isRedirected });
 }

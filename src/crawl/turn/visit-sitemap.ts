@@ -1,6 +1,6 @@
 import type { Answer } from "../../net/request";
 import { MAX_SITEMAP_BYTES, readSitemap, type SitemapEntry } from "../../parse/sitemap";
-import { type Find, type Lease, NOT_INTERNAL, type SitemapTask, type Skip } from "../lease";
+import { type Find, type Lease, type Miss, NOT_INTERNAL, type SitemapTask, type Skip } from "../lease";
 import { applyAlias, stagingAlias } from "../scope";
 import { type SitemapRecord, writeSitemapEntries } from "../site-files";
 import { isRefusal, isSuccess, redirectTarget } from "./answers";
@@ -24,8 +24,8 @@ function settle(
 export const skipSitemap = (task: SitemapTask, { outcome, error, isRefused }: Skip) =>
   settle(task, { outcome, error, is_refused: Number(isRefused === true) });
 
-export const failSitemap = (task: SitemapTask, error: string): Visit =>
-  task.isLastAttempt ? settle(task, { outcome: "network_error", error }) : { ending: { kind: "try_again" } };
+export const failSitemap = (task: SitemapTask, miss: Miss): Visit =>
+  task.isLastAttempt ? skipSitemap(task, { outcome: "network_error", ...miss }) : { ending: { kind: "try_again" } };
 
 /** A sitemap is leased alone, so it is task 0. Its URLs join the frontier while it streams. */
 export async function visitSitemap(env: Env, lease: Lease, task: SitemapTask, answer: Answer): Promise<Visit> {
@@ -38,7 +38,7 @@ export async function visitSitemap(env: Env, lease: Lease, task: SitemapTask, an
     return settle(task, { ...answered, redirectTo });
   }
 
-  const alias = stagingAlias(lease.options);
+  const alias = stagingAlias(lease);
   const foreignUrls: SitemapRecord["foreignUrls"] = { count: 0, examples: [] };
   let listedPages = 0;
   let listsItself = false;
@@ -60,6 +60,6 @@ export async function visitSitemap(env: Env, lease: Lease, task: SitemapTask, an
   }
 
   const summary = await readSitemap(body.chunks(MAX_SITEMAP_BYTES + 1), { now: Date.now(), onEntries });
-  if (body.error) return failSitemap(task, body.error);
+  if (body.error) return failSitemap(task, { error: body.error });
   return settle(task, { ...answered, summary, foreignUrls, listsItself }, listedPages);
 }

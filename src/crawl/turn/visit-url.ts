@@ -1,8 +1,8 @@
 import { joinChunks } from "../../net/body";
 import type { Answer } from "../../net/request";
 import { isChallengeHeader, type Reading, readResponse, wantsBody } from "../../parse/page";
-import type { Lease, Skip, UrlTask } from "../lease";
-import { stagingAlias } from "../scope";
+import type { Lease, Miss, Skip, UrlTask } from "../lease";
+import { isInternal, stagingAlias } from "../scope";
 import { isRefusal, isSuccess, redirectTarget } from "./answers";
 import { type LargeBodyPlace, SMALL_BODY_BYTES } from "./large-bodies";
 import type { UrlRecord, Visit } from "./visit";
@@ -27,8 +27,8 @@ export function skipUrl(task: UrlTask, skip: Skip): Visit {
 }
 
 /** A URL with no answer is tried three times in all. */
-export const failUrl = (task: UrlTask, error: string): Visit =>
-  task.isLastAttempt ? skipUrl(task, { outcome: "network_error", error }) : { ending: { kind: "try_again" } };
+export const failUrl = (task: UrlTask, miss: Miss): Visit =>
+  task.isLastAttempt ? skipUrl(task, { outcome: "network_error", ...miss }) : { ending: { kind: "try_again" } };
 
 async function readPage({ lease, answer, sentAt, place }: UrlExchange) {
   const chunks: Uint8Array[] = [];
@@ -93,17 +93,20 @@ export async function visitUrl(exchange: UrlExchange): Promise<Visit> {
   const read = (bytes: Uint8Array | null, size: number | null, waitedMs = 0) => {
     const now = Date.now();
     const isCut = bytes !== null && isSuccess(status) && body.ending === "too_large";
-    const { extract } = lease.options;
-    const alias = stagingAlias(lease.options);
-    const reading = readResponse({ url: task.url, status, headers, body: bytes, isCut, now, alias, extract });
+    const site = {
+      alias: stagingAlias(lease),
+      isInternalHost: (host: string) => isInternal(lease.scope, { host }),
+      extract: lease.options.extract,
+    };
+    const reading = readResponse({ url: task.url, status, headers, body: bytes, isCut, now, ...site });
     return settle(exchange, { size, responseMs: now - sentAt - waitedMs }, reading);
   };
   if (!wantsBody(headers)) return read(null, await measure(answer));
   if (!isSuccess(status)) return read(await body.bytes(MAX_ERROR_PAGE_BYTES), null);
 
   const page = await readPage(exchange);
-  if (!page) return failUrl(task, "Timed out while other large pages were being read");
+  if (!page) return failUrl(task, { error: "Timed out while other large pages were being read", isRefused: true });
   // Half a page is never passed off as the whole.
-  if (body.error) return failUrl(task, `${body.error}, in the middle of the page`);
+  if (body.error) return failUrl(task, { error: `${body.error}, in the middle of the page` });
   return read(page.bytes, body.size, page.waitedMs);
 }

@@ -7,7 +7,7 @@ import { type ContentType, isHtmlType } from "../header-facts";
 import type { LinkList } from "../link-list";
 import type { Resolver } from "../resolver";
 import { findCharsetFault } from "./charset";
-import { LinkCheck } from "./link-check";
+import { LinkCheck, type Place } from "./link-check";
 import { Markup } from "./markup";
 import { type Walk, walk } from "./walk";
 
@@ -48,15 +48,15 @@ export function readDocument(body: Uint8Array, type: ContentType, isCut: boolean
 
 /** Adds the page's links to `links`, and gives the facts that need nothing from the response's headers. */
 export function describePage(
-  url: string,
+  place: Place,
   { markup, charsetFault }: HtmlDocument,
   resolver: Resolver,
   links: LinkList,
 ): Omit<HtmlFacts, "canonical"> {
   const { references, metadata, content, flaws } = markup;
-  const check = new LinkCheck(url, resolver, links, flaws);
+  const check = new LinkCheck(place, resolver, links, flaws);
   for (const reference of references.references) if (!links.isFull) check.add(reference);
-  if (references.hasPassword && url.startsWith("http:")) noteFlaw(flaws, "insecureForm", "a password field");
+  if (references.hasPassword && place.url.startsWith("http:")) noteFlaw(flaws, "insecureForm", "a password field");
 
   const neighbour = (rel: string) => {
     const { href } =

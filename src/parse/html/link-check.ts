@@ -11,11 +11,13 @@ const TRACKING_PARAMETER = /[?&;](utm_\w+|gclid|fbclid|phpsessid|jsessionid)=/i;
 const GENERIC_NAME = /^[^\p{L}\d]*(click here|here|more|read more|learn more)[^\p{L}\d]*$/iu;
 
 const hostOf = (url: string) => url.slice(url.indexOf("/") + 2, url.indexOf("/", "https://".length));
-const withoutWww = (host: string) => host.replace(/^www\./, "");
 const isPrivateHost = (host: string) => reachOf(host.replace(/:\d+$/, "")) !== "public";
 
-/** Whether two absolute URLs have the same host and port, `www` and the scheme aside. */
-export const isSameSite = (one: string, other: string) => withoutWww(hostOf(one)) === withoutWww(hostOf(other));
+/** Where a page stands in its site. */
+export interface Place {
+  url: string;
+  isInternalHost?: (host: string) => boolean;
+}
 
 /** Resolves a page's references into its links, and notes what is wrong with them. */
 export class LinkCheck {
@@ -24,11 +26,12 @@ export class LinkCheck {
   private readonly isSecure: boolean;
 
   constructor(
-    private readonly pageUrl: string,
+    private readonly place: Place,
     private readonly resolver: Resolver,
     private readonly links: LinkList,
     private readonly flaws: Flaws,
   ) {
+    const pageUrl = place.url;
     this.root = pageUrl.slice(0, pageUrl.indexOf("/", "https://".length) + 1);
     this.isSecure = pageUrl.startsWith("https:");
   }
@@ -42,13 +45,13 @@ export class LinkCheck {
     if (typeof link !== "object") return;
 
     const { url } = link;
-    const isInternal = url.startsWith(this.root) || isSameSite(url, this.pageUrl);
+    const isInternal = url.startsWith(this.root) || this.place.isInternalHost?.(hostOf(url));
     if (!isInternal && isPrivateHost(hostOf(url))) noteFlaw(this.flaws, "privateLink", url);
     if (this.isSecure && url.startsWith("http:")) {
       if (kind !== "anchor") noteFlaw(this.flaws, kind === "form" ? "insecureForm" : "mixedContent", url);
       else if (isInternal) noteFlaw(this.flaws, "insecureLink", url);
     }
-    if (kind === "anchor" && isInternal && url !== this.pageUrl) this.checkInternalLink(url, reference);
+    if (kind === "anchor" && isInternal && url !== this.place.url) this.checkInternalLink(url, reference);
   }
 
   private checkInternalLink(url: string, { text, label }: Reference): void {

@@ -4,7 +4,7 @@ import { ContentReader } from "./content";
 import { checkJsonLd, MAX_JSON_LD_CHARS } from "./json-ld";
 import { MetadataReader } from "./metadata";
 import { ReferenceReader } from "./references";
-import { INLINE, NOSCRIPT, regionOf, SVG, TEMPLATE, UNSHOWN } from "./regions";
+import { INLINE, NOSCRIPT, regionOf, StreamedParts, SVG, TEMPLATE, UNSHOWN } from "./regions";
 import type { Attributes, Visitor } from "./walk";
 
 const MAX_SHELL_WORDS = 20;
@@ -19,6 +19,7 @@ export class Markup implements Visitor {
   elementCount = 0;
   private region = 0;
   private readonly outerRegions: number[] = [];
+  private readonly streamed = new StreamedParts();
   private hasScript = false;
   private isInSvgTitle = false;
   private jsonLd: string | undefined;
@@ -41,7 +42,7 @@ export class Markup implements Visitor {
     this.elementCount++;
     const depth = this.outerRegions.push(this.region);
     const isInert = this.region & TEMPLATE;
-    this.region |= regionOf(name, attributes);
+    this.region |= regionOf(name, attributes) | this.streamed.regionOf(name, attributes, this.region);
     if (isInert) return;
 
     const { region } = this;

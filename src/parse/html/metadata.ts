@@ -12,6 +12,7 @@ const MAX_ROBOTS_TAGS = 50;
 const MAX_RELATIONS = 2000;
 const BELONGS_IN_HEAD = new Set("html head title meta link script style base noscript template".split(" "));
 const RELS_OF_INTEREST = /canonical|alternate|prev|next/i;
+const FEED_TYPE = /rss|atom|json/i;
 const OPEN_GRAPH_KEYS = new Map<string, "title" | "image" | "url">([
   ["og:title", "title"],
   ["og:image", "image"],
@@ -105,7 +106,8 @@ export class MetadataReader {
     this.relations.push({
       href,
       rels: splitRel(rel),
-      hreflang,
+      // A feed may state its language too, but is no version of the page.
+      hreflang: FEED_TYPE.test(type ?? "") ? undefined : hreflang,
       isQualified,
       place: this.headEndedBy ? "body" : "head",
     });

@@ -30,6 +30,21 @@ const BY_ROLE = new Map([
 export const regionOf = (name: string, { role }: Attributes) =>
   (BY_NAME.get(name) ?? 0) | (role === undefined ? 0 : (BY_ROLE.get(role.toLowerCase()) ?? 0));
 
+/**
+ * React streams a slow part of a page last, in a hidden element `S:1`, which a script then moves to where the template
+ * `B:1` or `P:1` stands. Such a part is read as if it stood there.
+ */
+export class StreamedParts {
+  private readonly regions = new Map<string, number>();
+
+  /** The region that an element inside `outer` is bound for, or 0. */
+  regionOf(name: string, { id }: Attributes, outer: number): number {
+    if (id?.[1] !== ":") return 0;
+    if (name === "template") this.regions.set(id.slice(2), outer & (MAIN | SURROUND));
+    return (id[0] === "S" && this.regions.get(id.slice(2))) || 0;
+  }
+}
+
 /** Elements that can stand inside a word. Any other ends one. */
 export const INLINE = new Set(
   "a abbr b bdi bdo cite code data del dfn em font i ins kbd mark q s samp small span strong sub sup time tt u var wbr".split(

@@ -1,6 +1,7 @@
+import { figure } from "../../../platform/wording";
 import { isIndexable, isOk } from "../guards";
 import { type PageRule, pageRule } from "../rule";
-import { figure, listed } from "./judging";
+import { listed } from "./judging";
 
 const group = "assets";
 const MAX_IMAGE_BYTES = 500_000;

@@ -1,7 +1,8 @@
 import { quote } from "../../../parse/text";
+import { counted } from "../../../platform/wording";
 import { isIndexable, isWholeIndexable } from "../guards";
 import { type PageRule, pageRule } from "../rule";
-import { counted, hasContent, hasWholeContent } from "./judging";
+import { hasContent, hasWholeContent } from "./judging";
 import { notFoundHeadline } from "./not-found";
 
 const group = "content";

@@ -1,8 +1,9 @@
 import type { Alternate } from "../../../parse/facts";
+import { counted } from "../../../platform/wording";
 import { type HtmlPage, isIndexable, isWholeIndexable } from "../guards";
 import { type Page, type PageRule, pageRule } from "../rule";
 import { isHreflangCode } from "./hreflang-codes";
-import { counted, listed } from "./judging";
+import { listed } from "./judging";
 
 const group = "hreflang";
 const MAX_CODES_SHOWN = 10;

@@ -1,4 +1,4 @@
-import { isHtml, isIndexable, isOk, isRoot, onHiddenStaging } from "../guards";
+import { isHome, isHtml, isIndexable, isOk, onHiddenStaging } from "../guards";
 import { type PageRule, pageRule } from "../rule";
 
 const group = "indexability";
@@ -21,10 +21,10 @@ export const INDEXABILITY_RULES: PageRule[] = [
     severity: "error",
     group,
     title: "Home page marked noindex",
-    firesWhen: "The root page of an origin says noindex.",
+    firesWhen: "The root page of an origin says noindex, or the page does to which a start at the root redirects.",
     why: "The site cannot be found by its own name. This is often a staging setting that went live with the site.",
     fix: "Remove the directive, and check the site-wide setting or server rule that put it there.",
-    appliesTo: isRoot,
+    appliesTo: isHome,
     skips: onHiddenStaging,
     check: ({ facts: { directives } }) =>
       directives?.noindex && `The home page is kept out of the index by ${directives.noindex}`,

@@ -1,6 +1,7 @@
 // What the page rules share: two guards, and the way that a message shows a value.
 import type { Flaw } from "../../../parse/facts";
 import { MAX_EXAMPLES } from "../../../parse/flaws";
+import { counted } from "../../../platform/wording";
 import { type HtmlPage, isIndexable } from "../guards";
 import type { Page } from "../rule";
 
@@ -9,10 +10,6 @@ export const hasContent = (page: Page): page is HtmlPage => isIndexable(page) &&
 
 /** For a rule that says something is missing: it may be in the part of a truncated page that was not read. */
 export const hasWholeContent = (page: Page): page is HtmlPage => hasContent(page) && !page.isTruncated;
-
-export const figure = (value: number) => value.toLocaleString("en-US");
-
-export const counted = (count: number, noun: string) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** "5 images with no alt: /a.png; /b.png; /c.png; …" */
 export function listed(flaw: Flaw | undefined, noun: string, what: string): string | undefined {

@@ -1,6 +1,6 @@
+import { figure } from "../../../platform/wording";
 import { isHtml, isIndexable, isOk } from "../guards";
 import { type PageRule, pageRule } from "../rule";
-import { figure } from "./judging";
 
 const group = "performance";
 const MAX_RESPONSE_MS = 1500;

@@ -1,42 +1,9 @@
-import { isAnswered, isHtml, isOk, isRequestedStart } from "../guards";
+import { isAnswered, isOk } from "../guards";
 import { type PageRule, pageRule } from "../rule";
 
 const group = "response";
 
 export const RESPONSE_RULES: PageRule[] = [
-  pageRule({
-    id: "status_4xx",
-    severity: "error",
-    group,
-    title: "Start or listed URL answers 4xx",
-    firesWhen: "A URL that you gave, or the end of its redirects, answers with a 4xx that is not a refusal.",
-    why: "Visitors get an error page, and search engines drop the URL along with whatever it ranked for.",
-    fix: "Restore the page, or redirect it with a 301 to its closest replacement. If it is gone for good, take it off the list.",
-    appliesTo: isRequestedStart,
-    check: ({ isDead, status }) => isDead && status !== null && status < 500 && `The URL answers ${status}`,
-  }),
-  pageRule({
-    id: "status_5xx",
-    severity: "error",
-    group,
-    title: "Start or listed URL answers 5xx",
-    firesWhen: "A URL that you gave, or the end of its redirects, answers with a 5xx that is not a refusal.",
-    why: "Search engines crawl a failing site less often, and drop pages whose errors persist.",
-    fix: "Find the request in the server's error log and mend its cause. During planned downtime, answer 503 with Retry-After.",
-    appliesTo: isRequestedStart,
-    check: ({ isDead, status }) => isDead && status !== null && status >= 500 && `The URL answers ${status}`,
-  }),
-  pageRule({
-    id: "no_response",
-    severity: "error",
-    group,
-    title: "Start or listed URL gives no answer",
-    firesWhen: "A URL that you gave fails three times through DNS, TLS, a dropped connection or a timeout.",
-    why: "A page that cannot be reached can be neither visited nor indexed.",
-    fix: "Check the DNS record, the certificate with its intermediates, and any firewall that drops connections.",
-    appliesTo: isRequestedStart,
-    check: ({ outcome, error }) => outcome === "network_error" && (error ?? "No answer came"),
-  }),
   pageRule({
     id: "rate_limited",
     severity: "warning",
@@ -116,20 +83,5 @@ export const RESPONSE_RULES: PageRule[] = [
     fix: "Replace the refresh with a 301 redirect on the server.",
     appliesTo: isOk,
     check: ({ facts }) => facts.refresh && `The page refreshes to ${facts.refresh}`,
-  }),
-  pageRule({
-    id: "content_type_wrong",
-    severity: "warning",
-    group,
-    title: "Content type missing or wrong",
-    firesWhen: "A 200 has no Content-Type, or a URL that is used as an image, script or style answers with HTML.",
-    why: "Browsers have to guess at an untyped answer. HTML in place of an asset is usually an error page for a missing file.",
-    fix: "Send the right Content-Type. Restore or remove a missing asset, and have the server answer 404 for files that it lacks.",
-    appliesTo: isOk,
-    check(page) {
-      if (!page.contentType) return "The URL answers 200 with no Content-Type";
-      const isPage = isHtml(page) || /^\s*text\/html/i.test(page.contentType);
-      return page.isEmbedded && isPage && `The URL is used as an image, script or style, but is ${page.contentType}`;
-    },
   }),
 ];

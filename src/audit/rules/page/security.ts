@@ -1,4 +1,3 @@
-import { isSameSite } from "../../../parse/html/link-check";
 import { type AnsweredPage, isAnswered, isHtml, isRoot, onPrivateSite } from "../guards";
 import { type Page, type PageRule, pageRule } from "../rule";
 import { listed } from "./judging";
@@ -36,8 +35,8 @@ export const SECURITY_RULES: PageRule[] = [
     fix: "Change the address to https://. Behind a proxy, make sure that the application knows that it is served over HTTPS.",
     appliesTo: isSecureAnswer,
     skips: onPrivateSite,
-    check({ url, redirectTo, isIndexable, facts }) {
-      const isDowngrade = (target?: string | null) => target?.startsWith("http:") && isSameSite(target, url);
+    check({ redirectTo, isIndexable, facts }, { isInternal }) {
+      const isDowngrade = (target?: string | null) => target?.startsWith("http:") && isInternal(target);
       const redirect = redirectTo ?? facts.refresh;
       const canonical = facts.canonicals?.urls[0];
       if (isDowngrade(redirect)) return `The URL redirects to ${redirect}`;

@@ -1,7 +1,8 @@
 import { MAX_SNIPPET_CHARS } from "../../../parse/html/metadata";
 import { displayLength, quote } from "../../../parse/text";
+import { counted } from "../../../platform/wording";
 import { type PageRule, pageRule } from "../rule";
-import { counted, hasContent, hasWholeContent } from "./judging";
+import { hasContent, hasWholeContent } from "./judging";
 
 const group = "titles";
 

@@ -1,8 +1,9 @@
 import { decodeEscapes } from "../../../parse/anchors";
 import { quote } from "../../../parse/text";
+import { figure } from "../../../platform/wording";
 import { isIndexable, isRequested } from "../guards";
 import { type PageRule, pageRule } from "../rule";
-import { figure, listed } from "./judging";
+import { listed } from "./judging";
 
 const group = "urls";
 const MAX_URL_LENGTH = 115;

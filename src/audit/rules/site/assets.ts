@@ -2,7 +2,7 @@ import type { SitePage, SiteRule, Verdict } from "../site-rule";
 import { describeEnd, endsDead, namePages, withoutAssetChecks } from "./endings";
 
 const assetVerdict = (fault: string, { embeds }: SitePage): Verdict => ({
-  message: `${fault}. Used on ${namePages(embeds)}.`,
+  message: `${fault}. Used on ${namePages(embeds)}`,
   sources: embeds.count,
 });
 

@@ -7,7 +7,7 @@ const onCanonical = (fault: (canonical: Target) => Message): Pick<SiteRule, "app
   appliesTo: ({ canonical }) => canonical !== null,
   check({ canonical }: SitePage) {
     const found = canonical && fault(canonical);
-    return found && `Its canonical, ${canonical.url}, ${found}.`;
+    return found && `Its canonical, ${canonical.url}, ${found}`;
   },
 });
 
@@ -65,6 +65,6 @@ export const CANONICAL_RULES: SiteRule[] = [
     fix: "Link to the canonical URL in place of its duplicates.",
     isCertain: isWholeCrawl,
     appliesTo: (page) => page.isCanonicalTarget && page.isInternal && page.status === 200 && !page.isStart,
-    check: ({ isLinked }) => !isLinked && "It is the canonical of another page, but no page links to it.",
+    check: ({ isLinked }) => !isLinked && "It is the canonical of another page, but no page links to it",
   },
 ];

@@ -1,3 +1,4 @@
+import { counted } from "../../../platform/wording";
 import type { SitePage, SiteRule } from "../site-rule";
 import { namePages } from "./endings";
 
@@ -7,6 +8,7 @@ const NEAR_DUPLICATE = 0.9;
 const htmlOf = ({ isIndexable, facts }: SitePage) => (isIndexable && !facts?.html?.shell ? facts?.html : null);
 
 const SHARED_FAIRLY = "The pages of one numbered series, or of one hreflang set, may share it.";
+const REGIONAL = "The pages of one hreflang set may be alike.";
 
 export const DUPLICATE_RULES: SiteRule[] = [
   {
@@ -19,7 +21,7 @@ export const DUPLICATE_RULES: SiteRule[] = [
     fix: "Say in each title what sets its page apart, or make one page the canonical of the others.",
     appliesTo: (page) => Boolean(htmlOf(page)?.title),
     check: (page) =>
-      page.twins.title.count > 0 && `"${htmlOf(page)?.title}" is also the title of ${namePages(page.twins.title)}.`,
+      page.twins.title.count > 0 && `"${htmlOf(page)?.title}" is also the title of ${namePages(page.twins.title)}`,
   },
   {
     id: "description_duplicate",
@@ -39,28 +41,27 @@ export const DUPLICATE_RULES: SiteRule[] = [
     severity: "warning",
     group: "content",
     title: "Duplicate content",
-    firesWhen: "Two or more pages have the very same main text, and it is not empty.",
+    firesWhen: `Two or more pages have the very same main text, and it is not empty. ${REGIONAL}`,
     why: "A search engine keeps one of them, by its own choice, and their links are split between them.",
     fix: "Redirect the copies to one page, or name it as their canonical.",
     appliesTo: (page) => Boolean(htmlOf(page)?.wordCount) && !page.isTruncated,
     check: (page) =>
       page.twins.text.count > 0 &&
-      `Its main text (${htmlOf(page)?.wordCount} words) is the same as that of ${namePages(page.twins.text)}.`,
+      `Its main text (${counted(htmlOf(page)?.wordCount ?? 0, "word")}) is the same as that of ${namePages(page.twins.text)}`,
   },
   {
     id: "content_near_duplicate",
     severity: "notice",
     group: "content",
     title: "Nearly duplicate content",
-    firesWhen:
-      "Two pages of 100 words or more share 90% or more of their five-word runs without being the same. The share is estimated by hashing, usually to within two points.",
+    firesWhen: `Two pages of 100 words or more share 90% or more of their five-word runs without being the same. The share is estimated by hashing, usually to within two points. ${REGIONAL}`,
     why: "Pages that differ in a few words tend to be treated as one, and the others left out of the index.",
     fix: "Give each page content of its own, or merge them.",
     appliesTo: (page) => Boolean(htmlOf(page)?.sketch) && !page.isTruncated,
     check: ({ nearest }) =>
       nearest &&
       nearest.similarity >= NEAR_DUPLICATE &&
-      `It shares about ${Math.min(99, Math.round(nearest.similarity * 100))}% of its main text with ${nearest.url}.`,
+      `It shares about ${Math.min(99, Math.round(nearest.similarity * 100))}% of its main text with ${nearest.url}`,
   },
   {
     id: "url_variant_duplicate",
@@ -72,7 +73,6 @@ export const DUPLICATE_RULES: SiteRule[] = [
     why: "To a search engine they are two pages, which share the links that one should have.",
     fix: "Choose one spelling, redirect the others to it, and link only to it.",
     appliesTo: (page) => Boolean(htmlOf(page)),
-    check: ({ twins }) =>
-      twins.variant.count > 0 && `It is indexable in another spelling: ${namePages(twins.variant)}.`,
+    check: ({ twins }) => twins.variant.count > 0 && `It is indexable in another spelling: ${namePages(twins.variant)}`,
   },
 ];

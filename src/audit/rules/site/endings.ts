@@ -17,9 +17,9 @@ export function describeAnswer({ outcome, status, error }: Pick<Target, "outcome
 /** A clause such as "redirects to https://example.com/b, which answers 404". */
 export function describeEnd(target: Target): string {
   if (!target.redirect) return describeAnswer(target);
-  const { end, isLoop } = target.redirect;
+  const { end, isLoop, to } = target.redirect;
   if (end) return `redirects to ${end.url}, which ${describeAnswer(end)}`;
-  return isLoop ? "redirects without end" : "redirects to a URL that was not requested";
+  return isLoop ? "redirects without end" : `redirects to ${to}, which was not requested`;
 }
 
 /** "https://example.com/a and 2 other pages". */
@@ -29,7 +29,7 @@ export function namePages({ count, example }: Sources): string {
 }
 
 export const linkVerdict = (fault: string, links: Sources): Verdict => ({
-  message: `${fault}. Linked from ${namePages(links)}.`,
+  message: `${fault}. Linked from ${namePages(links)}`,
   sources: links.count,
 });
 

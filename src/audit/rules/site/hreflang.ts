@@ -9,9 +9,9 @@ const checkAlternates = (fault: (target: Target, codes: string[]) => Message) =>
   page.unfitAlternates
     .flatMap(({ target, codes }) => {
       const found = fault(target, codes);
-      return found ? `The alternate ${target.url}${codes.length > 0 ? ` (${codes.join(", ")})` : ""} ${found}.` : [];
+      return found ? `The alternate ${target.url}${codes.length > 0 ? ` (${codes.join(", ")})` : ""} ${found}` : [];
     })
-    .join(" ");
+    .join(". ");
 
 function whyNotIndexable(target: Target, codes: string[]): Message {
   if (endsDead(target)) return null;
@@ -35,7 +35,7 @@ export const HREFLANG_RULES: SiteRule[] = [
     isCertain: isWholeCrawl,
     appliesTo: hasAlternates,
     check: ({ silentAlternates }) =>
-      silentAlternates.count > 0 && `It names ${namePages(silentAlternates)}, and is not named in return.`,
+      silentAlternates.count > 0 && `It names ${namePages(silentAlternates)}, and is not named in return`,
   },
   {
     id: "hreflang_to_error",

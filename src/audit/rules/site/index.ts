@@ -1,4 +1,5 @@
 import type { SiteRule } from "../site-rule";
+import { ANSWER_RULES } from "./answers";
 import { ASSET_RULES } from "./assets";
 import { CANONICAL_RULES } from "./canonicals";
 import { DUPLICATE_RULES } from "./duplicates";
@@ -10,6 +11,7 @@ import { STRUCTURE_RULES } from "./structure";
 
 /** The rules that judge a URL by the rest of the crawl. */
 export const SITE_RULES: SiteRule[] = [
+  ...ANSWER_RULES,
   ...REDIRECT_RULES,
   ...CANONICAL_RULES,
   ...DUPLICATE_RULES,

@@ -9,7 +9,7 @@ const endVerdict = (page: SitePage) => linkVerdict(`It ${describeEnd(page)}`, pa
 function isUnverified(page: SitePage): boolean {
   const end = endOf(page);
   if (!end) return page.redirect?.isLoop === true;
-  return end.isRefused || end.outcome === "deferred" || (end.outcome === "network_error" && !end.isDead);
+  return end.isRefused || end.outcome === "deferred";
 }
 
 /** Each is filed once, under the link's target. */
@@ -55,7 +55,7 @@ export const LINK_RULES: SiteRule[] = [
     group: "links",
     title: "Link to a missing anchor",
     firesWhen:
-      "A link's fragment, as written or decoded, is no `id` or `<a name>` of the internal page that it leads to. `#`, `#top`, `#!…`, `#/…` and text fragments are exempt, and so is a page that was not read to its end.",
+      "A link's fragment, as written or decoded, is no `id` or `<a name>` of the internal page that it leads to. `#`, `#top`, `#!…`, `#/…`, text fragments and data such as `#tab=2` are exempt, and so is a page that refreshes to another or was not read to its end.",
     why: "The visitor lands at the top of the page, not at the part that the link promised.",
     fix: "Correct the fragment, or give the element that id.",
     appliesTo: ({ status, facts, isTruncated }) => status === 200 && Boolean(facts?.html) && !isTruncated,
@@ -87,7 +87,7 @@ export const LINK_RULES: SiteRule[] = [
     appliesTo: (page) => page.isIndexable && page.links.count > 0,
     check: ({ nofollowLinks }) =>
       nofollowLinks.count > 0 && {
-        message: `It is linked with nofollow, ugc or sponsored from ${namePages(nofollowLinks)}.`,
+        message: `It is linked with nofollow, ugc or sponsored from ${namePages(nofollowLinks)}`,
         sources: nofollowLinks.count,
       },
   },

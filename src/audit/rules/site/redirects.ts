@@ -18,7 +18,7 @@ export const REDIRECT_RULES: SiteRule[] = [
       page.redirect &&
       !page.redirect.isLoop &&
       page.redirect.hops >= 2 &&
-      `It takes ${page.redirect.hops} hops, by way of ${page.redirectTo}: it ${describeEnd(page)}.`,
+      `It takes ${page.redirect.hops} hops, by way of ${page.redirectTo}: it ${describeEnd(page)}`,
   },
   {
     id: "redirect_loop",
@@ -30,6 +30,6 @@ export const REDIRECT_RULES: SiteRule[] = [
     fix: "Find the redirect rules that undo each other, often on the trailing slash, `www` or HTTPS, and remove one.",
     appliesTo: startsTrail,
     check: ({ redirect, redirectTo }) =>
-      redirect?.isLoop && `It redirects to ${redirectTo}, and after ${redirect.hops} hops has reached no page.`,
+      redirect?.isLoop && `It redirects to ${redirectTo}, and after ${redirect.hops} hops has reached no page`,
   },
 ];

@@ -25,7 +25,7 @@ const checkRootFor = (tokens: string[]) => (file: RobotsFile) => {
     const verdict = file.robots?.check(new URL("/", file.url).href, token);
     return verdict?.rule && !verdict.isAllowed ? `${token} (${verdict.rule})` : [];
   });
-  return barred.length > 0 && `The home page is closed to ${barred.join(", ")}.`;
+  return barred.length > 0 && `The home page is closed to ${barred.join(", ")}`;
 };
 
 const common = { group: "robots", scope: "page" } as const;
@@ -36,12 +36,12 @@ export const ROBOTS_RULES: RuleOn<RobotsFile>[] = [
     id: "robots_txt_missing",
     severity: "notice",
     title: "No robots.txt",
-    firesWhen: "`/robots.txt` answers 404 or 410, or is an HTML page.",
+    firesWhen: "`/robots.txt` answers 404 or 410, or is an HTML page, on an origin that serves pages.",
     why: "Everything may be crawled, and crawlers are not told where the sitemap is.",
     fix: "Publish a plain-text robots.txt, if only to name the sitemap.",
     appliesTo: ({ status }) => status !== null,
     check: ({ status, isHtml }) =>
-      isHtml ? "It is an HTML page." : (status === 404 || status === 410) && `It answers ${status}.`,
+      isHtml ? "It is an HTML page" : (status === 404 || status === 410) && `It answers ${status}`,
   },
   {
     ...common,

@@ -1,3 +1,4 @@
+import { figure } from "../../../platform/wording";
 import type { RuleOn, SitemapFile } from "../site-rule";
 import { describeAnswer, withoutSitemapSearch } from "./endings";
 
@@ -13,7 +14,7 @@ const isDamaged = ({ summary }: SitemapFile) => summary !== null && summary.erro
 const showTally = (what: string, tally: { count: number; examples: string[] } | undefined) =>
   tally &&
   tally.count > 0 &&
-  `${what}: ${tally.count}, such as ${tally.examples.map((each) => `"${each}"`).join(", ")}.`;
+  `${what}: ${figure(tally.count)}, such as ${tally.examples.map((each) => `"${each}"`).join(", ")}`;
 
 const common = { group: "sitemaps", skips: withoutSitemapSearch } as const;
 
@@ -23,14 +24,16 @@ export const SITEMAP_FILE_RULES: RuleOn<SitemapFile>[] = [
     id: "sitemap_missing",
     severity: "notice",
     title: "No sitemap",
-    firesWhen: "robots.txt names no sitemap, and `/sitemap.xml` answers 404 or 410, or is an HTML page.",
+    firesWhen:
+      "The crawl found no sitemap: robots.txt names none, and `/sitemap.xml` answers 404 or 410, or is an HTML page.",
     why: "Search engines must find every page by its links, and are not told what has changed.",
     fix: "Publish a sitemap, and name it on a `Sitemap:` line of robots.txt.",
     appliesTo: () => true,
-    check: (file) =>
-      file.source === "default" &&
-      isAbsent(file) &&
-      `robots.txt names no sitemap, and /sitemap.xml ${file.summary?.form === "html" ? "is an HTML page" : describeAnswer(file)}.`,
+    check: (file, { sitemaps: { read, areNamed, absentUrl } }) =>
+      file.url === absentUrl &&
+      read === 0 &&
+      !areNamed &&
+      `robots.txt names no sitemap, and /sitemap.xml ${file.summary?.form === "html" ? "is an HTML page" : describeAnswer(file)}`,
   },
   {
     ...common,
@@ -45,7 +48,7 @@ export const SITEMAP_FILE_RULES: RuleOn<SitemapFile>[] = [
     appliesTo: (file) => file.source !== "default" && (file.isDead || file.summary !== null),
     check: (file) =>
       (!isSitemap(file) || isDamaged(file)) &&
-      `It is named by ${file.parent}, but ${file.summary?.error ?? `it ${describeAnswer(file)}`}.`,
+      `It is named by ${file.parent}, but ${file.summary?.error ?? `it ${describeAnswer(file)}`}`,
   },
   {
     ...common,
@@ -58,7 +61,7 @@ export const SITEMAP_FILE_RULES: RuleOn<SitemapFile>[] = [
     fix: "Split it, and list the parts in a sitemap index.",
     appliesTo: isSitemap,
     check: ({ summary }) =>
-      summary?.isTooLarge && `It passes 50,000 entries or 50 MB; ${summary.entries} entries were read from it.`,
+      summary?.isTooLarge && `It passes 50,000 entries or 50 MB; ${figure(summary.entries)} entries were read from it`,
   },
   {
     ...common,
@@ -71,9 +74,7 @@ export const SITEMAP_FILE_RULES: RuleOn<SitemapFile>[] = [
     fix: "List every sitemap in one index, or name each index in robots.txt.",
     appliesTo: ({ summary }) => summary?.form === "index",
     check: ({ source, parent, listsItself }) =>
-      listsItself
-        ? "It is an index, and lists itself."
-        : source === "index" && `It is an index, and ${parent} lists it.`,
+      listsItself ? "It is an index, and lists itself" : source === "index" && `It is an index, and ${parent} lists it`,
   },
   {
     ...common,
@@ -103,6 +104,6 @@ export const SITEMAP_FILE_RULES: RuleOn<SitemapFile>[] = [
         showTally("Entries on other sites", foreignUrls),
       ]
         .filter(Boolean)
-        .join(" "),
+        .join(". "),
   },
 ];

@@ -9,7 +9,7 @@ const onListed = (fault: (page: SitePage) => Message): Pick<SiteRule, "skips" | 
   appliesTo: ({ sitemap }) => sitemap !== null,
   check(page) {
     const found = fault(page);
-    return found && `It is listed in ${page.sitemap}, but ${found}.`;
+    return found && `It is listed in ${page.sitemap}, but ${found}`;
   },
 });
 
@@ -92,6 +92,6 @@ export const SITEMAP_URL_RULES: SiteRule[] = [
     appliesTo: isIndexablePage,
     check: ({ sitemap }, { sitemaps: { read } }) =>
       sitemap === null &&
-      `It is indexable, and is not in the ${read === 1 ? "sitemap" : `${read} sitemaps`} that could be read.`,
+      `It is indexable, and is not in the ${read === 1 ? "sitemap" : `${read} sitemaps`} that could be read`,
   },
 ];

@@ -1,9 +1,11 @@
+import { figure } from "../../../platform/wording";
 import type { SiteRule } from "../site-rule";
 import { isIndexablePage, isInnerPage, isWholeCrawl } from "./endings";
 
 const MAX_CLICKS = 4;
 
-const everyLink = (count: number) => (count > 1 ? `Each of the ${count} pages that link to it` : "What links to it");
+const everyLink = (count: number) =>
+  count > 1 ? `Each of the ${figure(count)} pages that link to it` : "What links to it";
 
 /** How well the site's own links lead to each page. */
 export const STRUCTURE_RULES: SiteRule[] = [
@@ -17,7 +19,7 @@ export const STRUCTURE_RULES: SiteRule[] = [
     fix: "Link to it plainly from a related page.",
     isCertain: isWholeCrawl,
     appliesTo: (page) => isInnerPage(page) && page.isLinked,
-    check: ({ isFollowed, links }) => !isFollowed && `${everyLink(links.count)} does so with nofollow.`,
+    check: ({ isFollowed, links }) => !isFollowed && `${everyLink(links.count)} does so with nofollow`,
   },
   {
     id: "inlinks_noindex_only",
@@ -29,8 +31,7 @@ export const STRUCTURE_RULES: SiteRule[] = [
     fix: "Link to it from an indexable page.",
     isCertain: isWholeCrawl,
     appliesTo: (page) => isInnerPage(page) && page.isLinked,
-    check: ({ isLinkedFromIndexable, links }) =>
-      !isLinkedFromIndexable && `${everyLink(links.count)} is not indexable.`,
+    check: ({ isLinkedFromIndexable, links }) => !isLinkedFromIndexable && `${everyLink(links.count)} is not indexable`,
   },
   {
     id: "page_too_deep",
@@ -42,6 +43,6 @@ export const STRUCTURE_RULES: SiteRule[] = [
     fix: "Link to it from a category or hub page, or let pagination skip ahead.",
     isCertain: isWholeCrawl,
     appliesTo: (page) => isIndexablePage(page) && page.depth !== null,
-    check: ({ depth }) => depth !== null && depth > MAX_CLICKS && `It is ${depth} clicks from the start.`,
+    check: ({ depth }) => depth !== null && depth > MAX_CLICKS && `It is ${depth} clicks from the start`,
   },
 ];
