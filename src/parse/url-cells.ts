@@ -3,7 +3,7 @@ import { hasWebScheme, readAbsoluteUrl } from "./absolute-url";
 // `example.com/a` and `www.example.com`, but not `about.html`.
 const BARE_URL = /^(www\.[^\s/]+$|(?=[^\s/@]{3,260}\/)[^/]*\.\p{L}{2,}(:\d+)?\/)/iu;
 
-export const isPath = (cell: string) => /^\/(?!\/)/.test(cell);
+const isPath = (cell: string) => /^\/(?!\/)/.test(cell);
 
 /** Meant as a URL, though it may not be a sound one. */
 export const isUrlLike = (cell: string) => hasWebScheme(cell) || isPath(cell) || BARE_URL.test(cell);

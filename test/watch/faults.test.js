@@ -26,7 +26,7 @@ async function storeRun(schedule, size, edited = "false") {
   const view = { ...model, id, url, schedule_id: schedule.id, created_at: new Date(at).toISOString() };
   const numbers = `WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < ${size})`;
   const statements = [
-    `INSERT INTO crawls VALUES (?1, 'host', '${schedule.id}', ${at}, 'finished', 1, 1, ?2, '{}', NULL)`,
+    `INSERT INTO crawls VALUES (?1, 'host', '${schedule.id}', ${at}, 'finished', 1, 1, ?2, NULL)`,
     `${numbers} INSERT INTO urls (crawl_id, id, lease, url, scope, role, is_start, outcome, status, is_refused, truncated,
        fetched_at, indexable, facts)
      SELECT ?1, n, 1, (?2 ->> 'url') || 'p/' || n, scope, role, 0, outcome, status, 0, 0, 0, 1,

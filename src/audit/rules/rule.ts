@@ -20,7 +20,7 @@ export const GROUPS = [
   "security",
   "performance",
 ] as const;
-export type Group = (typeof GROUPS)[number];
+type Group = (typeof GROUPS)[number];
 
 /** What a rule says of itself. The API, the report and docs/rules.md are all made from this. */
 export interface RuleText {
