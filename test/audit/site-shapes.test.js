@@ -2,7 +2,7 @@
 import { describe, expect, it } from "vitest";
 import { auditSite, canonical, NOINDEX, page, prose } from "../kit/audit.js";
 import { list } from "../kit/service.js";
-import { moved, openSite, text } from "../kit/web.js";
+import { moved, openSite, refused, text } from "../kit/web.js";
 
 const twinOf = (origin) => origin.replace("//", "//www.");
 const plainOf = (origin) => origin.replace("https:", "http:");
@@ -84,6 +84,17 @@ describe("a start URL that redirects", () => {
   it("to a language's home page that says noindex has lost its home page", async () => {
     const crawl = await auditSite(() => ({ "/": moved("/en/"), "/en/": page("home", { head: NOINDEX }) }));
     expect(crawl.fired("noindex_home")).toEqual(["/en/"]);
+  });
+
+  it("by a noindex stub, as static generators write it, has not hidden its home page or its site", async () => {
+    const crawl = await auditSite(
+      () => ({
+        "/": page("stub", { head: `${NOINDEX}<meta http-equiv="refresh" content="0; url=/en/">` }),
+        "/en/": page("home"),
+      }),
+      { staging_for: "https://generated.example" },
+    );
+    expect(await crawl.rule("noindex_home")).toMatchObject({ judged: 1, flagged: 0, not_run: null });
   });
 
   it("on a staging site has production's URLs stand for the origin where it lands", async () => {
@@ -201,6 +212,29 @@ describe("pages", () => {
       "/stub": page("stub", { head: '<meta http-equiv="refresh" content="0; url=/">' }),
     }));
     expect(crawl.fired("link_broken_fragment")).toEqual(["/#lost"]);
+  });
+});
+
+describe("what has misled other crawlers", () => {
+  it("gives no finding", async () => {
+    const cdn = openSite({});
+    const crawl = await auditSite(() => ({
+      "/": page("home", {
+        head: `<NOSCRIPT><META HTTP-EQUIV="refresh" CONTENT="1; URL=/nojs"></NOSCRIPT>
+          <link rel="preconnect" href="${cdn.origin}"><link rel="dns-prefetch" href="${cdn.origin}">`,
+        text: "今日は良い天気です。".repeat(100),
+        body: '<!-- <a href="/old">Old</a> --><svg><title>Cart</title></svg>',
+        links: ["/services/", "/cdn-cgi/l/email-protection#a1b2", "#top", "#", "/busy"],
+      }),
+      "/services": moved("/services/"),
+      "/services/": page("services", { text: prose("services", 200) }),
+      "/busy": refused("0"),
+    }));
+    const alarms = ["redirect_meta_refresh", "content_thin", "title_multiple", "link_to_redirect"];
+    expect(alarms.flatMap(crawl.fired)).toEqual([]);
+    expect(crawl.findings.filter(({ rule }) => rule.startsWith("link_broken"))).toEqual([]);
+    expect([crawl.site.paths().sort(), cdn.hits]).toEqual([["/", "/busy", "/services/"], []]);
+    expect((await crawl.rule("content_thin")).judged).toBe(2);
   });
 });
 

@@ -47,7 +47,7 @@ export const surveyUrls: Stage = async (run, afterId) => {
 
   for (const row of rows) {
     const { id, facts } = row;
-    if (facts?.html && cursor.ignoresNoindex === null) {
+    if (facts?.html && !facts.refresh && cursor.ignoresNoindex === null) {
       cursor.ignoresNoindex = crawl.options.staging_for !== null && facts.directives?.noindex !== undefined;
     }
     const own = flagsOf(row, crawl);

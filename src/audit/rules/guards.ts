@@ -27,9 +27,11 @@ const isRootUrl = (url: string) => url.indexOf("/", "https://".length) === url.l
 /** The HTML page at `/`, where a finding about a whole origin is filed. */
 export const isRoot = (page: Page): page is HtmlPage => isHtml(page) && isRootUrl(page.url);
 
-/** A root, or the page that the crawl's start at a root was sent on to, as when `/` redirects to `/en/`. */
-export const isHome = (page: Page, { options }: CrawlContext): page is HtmlPage =>
-  isHtml(page) && (isRootUrl(page.url) || (page.isStart && options.mode === "site" && isRootUrl(options.url)));
+/** A root, or where the crawl's start at a root was sent on to, such as `/en/`. A stub that only sends on is not. */
+export function isHome(page: Page, { options }: CrawlContext): page is HtmlPage {
+  const isLanding = page.isStart && options.mode === "site" && isRootUrl(options.url);
+  return isHtml(page) && !page.facts.refresh && (isRootUrl(page.url) || isLanding);
+}
 
 export const onPrivateSite = ({ isPrivate }: CrawlContext): Message =>
   isPrivate && "The site is on a loopback or private address.";

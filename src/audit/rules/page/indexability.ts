@@ -21,7 +21,8 @@ export const INDEXABILITY_RULES: PageRule[] = [
     severity: "error",
     group,
     title: "Home page marked noindex",
-    firesWhen: "The root page of an origin says noindex, or the page does to which a start at the root redirects.",
+    firesWhen:
+      "The root page of an origin says noindex. Where the crawl starts at a root that redirects or refreshes, the page that it lands on is judged.",
     why: "The site cannot be found by its own name. This is often a staging setting that went live with the site.",
     fix: "Remove the directive, and check the site-wide setting or server rule that put it there.",
     appliesTo: isHome,
