@@ -24,6 +24,9 @@ CREATE TABLE indexnow_sites (
   -- Kept in the transactions that change indexnow_urls, so that no read has to count it.
   pending INTEGER NOT NULL DEFAULT 0,
   accepted INTEGER NOT NULL DEFAULT 0,
+  -- Those among the pending whose state is 'rejected'.
+  rejected INTEGER NOT NULL DEFAULT 0,
+  last_accepted_at INTEGER,
   -- The last place in the queue that was given out. URLs that are queued together share one.
   ticket INTEGER NOT NULL DEFAULT 0,
 
@@ -34,6 +37,10 @@ CREATE TABLE indexnow_sites (
   -- When a drain that has not moved counts as dead, and how often in a row that has happened.
   revive_at INTEGER,
   revivals INTEGER NOT NULL DEFAULT 0,
+  -- How many batches the endpoints have rejected in this drain.
+  rejections INTEGER NOT NULL DEFAULT 0,
+  -- When a drain that found every endpoint waiting out a Retry-After is to be made up for.
+  postponed_until INTEGER,
   -- Each endpoint's last answer, as JSON.
   answers TEXT NOT NULL DEFAULT '{}',
   stuck_since INTEGER,
@@ -41,13 +48,15 @@ CREATE TABLE indexnow_sites (
 ) WITHOUT ROWID;
 CREATE UNIQUE INDEX indexnow_sites_by_host ON indexnow_sites (host) WHERE deleted_at IS NULL;
 CREATE INDEX indexnow_sites_draining ON indexnow_sites (revive_at) WHERE drain IS NOT NULL;
+CREATE INDEX indexnow_sites_postponed ON indexnow_sites (postponed_until) WHERE postponed_until IS NOT NULL;
 CREATE INDEX indexnow_sites_deleted ON indexnow_sites (deleted_at) WHERE deleted_at IS NOT NULL;
 
 -- The queue and the ledger in one: a row for each URL of a site.
 CREATE TABLE indexnow_urls (
   site_id TEXT NOT NULL,
   url TEXT NOT NULL,
-  -- 'accepted', 'pending', or 'rejected' for a pending URL that the endpoints turned down when it was sent alone.
+  -- 'accepted', or one of three ways to be pending, which sort in the order that they are sent: 'pending', 'questioned'
+  -- for a part of a batch that the endpoints rejected, and 'rejected' for a URL that they rejected when it went alone.
   state TEXT NOT NULL,
   -- The ticket that it waits under, or once accepted the id of its submission.
   position INTEGER NOT NULL,

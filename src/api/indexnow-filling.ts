@@ -3,8 +3,9 @@ import { MAX_LISTED_URLS, typedUrl } from "../crawl/options";
 import { fillView } from "../indexnow/fill-progress";
 import { fillFromCrawl, fillFromSitemap } from "../indexnow/fills";
 import { queueFile, queueingView, queueUrls } from "../indexnow/queue";
+import { withdrawalRequest, withdrawalView, withdrawUrls } from "../indexnow/withdrawal";
 import { Problem, parseInput } from "../platform/problem";
-import { createRouter, idParam, jsonReply, problemReplies } from "./router";
+import { createRouter, idParam, jsonBody, jsonReply, problemReplies } from "./router";
 
 const source = z
   .strictObject({
@@ -18,6 +19,17 @@ const source = z
   });
 
 const file = { schema: z.string() };
+
+/** The size of `urls` is checked before the schema, which would make an error for each of millions of items. */
+async function readListing(request: Request): Promise<unknown> {
+  const body = await request.json<{ urls?: unknown } | null>().catch(() => {
+    throw new Problem(400, "malformed_body", "The body is not valid JSON.");
+  });
+  if (Array.isArray(body?.urls) && body.urls.length > MAX_LISTED_URLS) {
+    throw new Problem(413, "too_large", "urls: one request takes at most 100,000. Send the rest in another.");
+  }
+  return body;
+}
 
 export const fillingRoutes = createRouter();
 
@@ -55,15 +67,22 @@ fillingRoutes.post("/sites/:id/urls", async (c) => {
     }
     return c.json(await queueFile(c.env, id, bytes, type));
   }
-  const body = await c.req.json().catch(() => {
-    throw new Problem(400, "malformed_body", "The body is not valid JSON.");
-  });
-  // Before the schema, which would make an error for each of millions of items.
-  if (Array.isArray(body?.urls) && body.urls.length > MAX_LISTED_URLS) {
-    throw new Problem(413, "too_large", "urls: one request takes at most 100,000. Send the rest in another.");
-  }
-  const { urls = [], sitemap, crawl } = parseInput(source, body);
+  const { urls = [], sitemap, crawl } = parseInput(source, await readListing(c.req.raw));
   if (sitemap !== undefined) return c.json(await fillFromSitemap(c.env, id, sitemap), 202);
   if (crawl !== undefined) return c.json(await fillFromCrawl(c.env, id, crawl), 202);
   return c.json(await queueUrls(c.env, id, urls));
+});
+
+fillingRoutes.openAPIRegistry.registerPath({
+  method: "post",
+  path: "/sites/{id}/withdraw",
+  summary: "Take URLs off the queue, unsent",
+  tags: ["IndexNow"],
+  request: { params: idParam, body: jsonBody(withdrawalRequest) },
+  responses: { 200: jsonReply("How many were withdrawn", withdrawalView), ...problemReplies },
+});
+
+fillingRoutes.post("/sites/:id/withdraw", async (c) => {
+  const request = parseInput(withdrawalRequest, await readListing(c.req.raw));
+  return c.json(await withdrawUrls(c.env, c.req.param("id"), request));
 });

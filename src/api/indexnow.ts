@@ -10,7 +10,7 @@ import { listingOf, pagingFields } from "../platform/paging";
 import { fillingRoutes } from "./indexnow-filling";
 import { createRouter, jsonBody, jsonReply, idParam as params, problemReplies } from "./router";
 
-const paging = z.object(pagingFields);
+const paging = z.strictObject(pagingFields);
 
 const operation = <const Method extends "get" | "post" | "patch" | "delete", Path extends string>(
   method: Method,
@@ -83,7 +83,7 @@ indexNowRoutes.route("/", fillingRoutes);
 indexNowRoutes.openapi(
   {
     ...operation("get", "/sites/{id}/urls", "Read the ledger"),
-    request: { params, query: ledgerQuery },
+    request: { params, query: ledgerQuery.strict() },
     responses: replies("Each URL with its state", listingOf(ledgerEntry)),
   },
   async (c) => c.json(await listLedger(c.env, c.req.valid("param").id, c.req.valid("query")), 200),
@@ -101,7 +101,7 @@ indexNowRoutes.openapi(
 indexNowRoutes.openapi(
   {
     ...operation("get", "/sites/{id}/export/accepted.csv", "Export every acceptance in a period"),
-    request: { params, query: proofQuery },
+    request: { params, query: proofQuery.strict() },
     responses: { 200: { description: "CSV: url, accepted_at, endpoint, status" }, ...problemReplies },
   },
   (c) => exportAccepted(c.env, c.req.valid("param").id, c.req.valid("query")),

@@ -14,7 +14,8 @@ export async function readCrawlPages(env: Env, site: Site, { source, progress }:
   )
     .bind(source, progress.cursor)
     .all<{ id: number; page: string | null }>();
-  if (!(await findCrawlRecord(env, source))) {
+  const crawl = await findCrawlRecord(env, source);
+  if (!crawl) {
     noteProblem(progress, "The crawl was deleted before all its pages were queued.");
     return "done";
   }
@@ -24,5 +25,8 @@ export async function readCrawlPages(env: Env, site: Site, { source, progress }:
   progress.found += pages.length;
   progress.cursor = rows.at(-1)?.id ?? progress.cursor;
   noteRejections(progress, offer.rejected);
-  return rows.length < ROWS_PER_STEP ? "done" : "more";
+  if (rows.length === ROWS_PER_STEP) return "more";
+  const { complete, reasons } = crawl.view.coverage;
+  if (!complete) noteProblem(progress, `The crawl did not read the whole site. ${reasons.join(" ")}`);
+  return "done";
 }

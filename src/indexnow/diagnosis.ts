@@ -66,8 +66,8 @@ function adviseOnRefusal(attempts: Attempt[], taker: Attempt): string {
 
 const adviseOnRejection = (urlCount: number) =>
   urlCount > 1
-    ? "A URL or the key was called malformed. The batch stays pending, and later drains send it in smaller parts to get the sound URLs through."
-    : "This URL or the key was called malformed. It stays pending and is tried last, so it holds no other URL back.";
+    ? "A URL or the key was called malformed. The batch stays pending, and is sent again in smaller parts to get the sound URLs through."
+    : "This URL or the key was called malformed. It stays pending and is tried last, so it holds no other URL back. If the URL is wrong, withdraw it.";
 
 export function diagnose({ attempts, skipped }: Delivery, urlCount: number): Verdict {
   const taker = attempts.find(isAcceptance);

@@ -3,7 +3,8 @@ import { writeBatch } from "../platform/d1";
 import { type DrainJob, sendJobs } from "../platform/jobs";
 import { readSettings } from "../platform/settings";
 import { SECOND_MS } from "../platform/time";
-import { type Claim, claimBatch, releaseClaim, settleBatch } from "./batch";
+import { settleBatch } from "./batch";
+import { type Claim, claimBatch, releaseClaim } from "./claim";
 import { deliver } from "./endpoints";
 import { sendInWaves } from "./job-waves";
 import { checkKeyFile, KEY_OBSTACLE, keyCheckStatement } from "./key-file";
@@ -51,7 +52,8 @@ async function sendDrainJobs(env: Env, statements: D1PreparedStatement[]): Promi
  */
 export function startDrains(env: Env, condition: string, ...values: unknown[]): Promise<void> {
   const start = `
-    UPDATE indexnow_sites SET drain = coalesce(drain, 'key'), revive_at = ?1, revivals = 0
+    UPDATE indexnow_sites SET drain = coalesce(drain, 'key'), revive_at = ?1, revivals = 0,
+      rejections = iif(drain IS NULL, 0, rejections), postponed_until = NULL
     WHERE deleted_at IS NULL AND lease IS NULL AND (pending > 0 OR key_state != 'verified') AND (${condition})
     RETURNING id`;
   return sendDrainJobs(env, [env.DB.prepare(start).bind(Date.now() + LEASE_MS, ...values)]);
@@ -60,8 +62,9 @@ export function startDrains(env: Env, condition: string, ...values: unknown[]): 
 /** Takes back the leases of steps that died, and sends again the jobs that were lost. */
 export function reviveDrains(env: Env, now: number): Promise<void> {
   const giveUp = `
-    UPDATE indexnow_sites SET drain = NULL, lease = NULL, stuck_since = iif(pending > 0, coalesce(stuck_since, ?1), NULL),
-      stuck_reason = iif(pending > 0, 'The last drain kept failing inside Andante. The Worker''s log has the cause.', NULL)
+    UPDATE indexnow_sites SET drain = NULL, lease = NULL,
+      stuck_since = iif(pending > rejected, coalesce(stuck_since, ?1), NULL),
+      stuck_reason = iif(pending > rejected, 'The last drain kept failing inside Andante. The Worker''s log has the cause.', NULL)
     WHERE drain IS NOT NULL AND revive_at <= ?1 AND revivals >= ${MAX_REVIVALS} AND lease IS NOT NULL`;
   const revive = `
     UPDATE indexnow_sites SET revivals = revivals + (lease IS NOT NULL), lease = NULL, revive_at = ?1 + ${LEASE_MS}

@@ -2,19 +2,23 @@ import { z } from "zod";
 import { typedUrl } from "../crawl/options";
 import { type Listing, pagingFields, readCursor, toListing } from "../platform/paging";
 import { isoTime, isoTimeOrNull } from "../platform/time";
+import type { UrlState } from "./queue";
 import { requireSite } from "./site";
 
-const state = z.enum(["pending", "accepted"]);
-
-export const ledgerQuery = z.object({ ...pagingFields, url: typedUrl.optional(), state: state.optional() });
+export const ledgerQuery = z.object({
+  ...pagingFields,
+  url: typedUrl.optional(),
+  state: z.enum(["pending", "accepted", "rejected"]).optional().describe("`rejected` is a part of `pending`"),
+});
 
 export const ledgerEntry = z
   .object({
     url: z.string(),
-    state,
+    state: z.enum(["pending", "accepted"]),
     queued_at: z.string(),
     accepted_at: z.string().nullable().describe("The latest acceptance, also for a URL that is pending again"),
     accepted_by: z.string().nullable(),
+    rejected: z.boolean().describe("The endpoints rejected it when it was sent alone"),
     rejection: z.string().nullable().describe("The 400 or 422 that its last batch drew"),
   })
   .meta({ id: "IndexNowUrl" });
@@ -22,7 +26,7 @@ export const ledgerEntry = z
 export type LedgerEntry = z.output<typeof ledgerEntry>;
 
 interface LedgerRow extends Pick<LedgerEntry, "url" | "accepted_by" | "rejection"> {
-  state: "accepted" | "pending" | "rejected";
+  state: UrlState;
   position: number;
   queued_at: number;
   accepted_at: number | null;
@@ -36,6 +40,7 @@ const toEntry = (row: LedgerRow): LedgerEntry => ({
   queued_at: isoTime(row.queued_at),
   accepted_at: isoTimeOrNull(row.accepted_at),
   accepted_by: row.accepted_by,
+  rejected: row.state === "rejected",
   rejection: row.rejection,
 });
 
@@ -44,14 +49,21 @@ function selection(
   { url, state }: z.output<typeof ledgerQuery>,
   after?: z.output<typeof cursorKey>,
 ): [string, unknown[]] {
-  if (url) return ["url = ? AND coalesce((state = 'accepted') = (? = 'accepted'), 1)", [url, state ?? null]];
+  if (url) {
+    const isInState = "coalesce(?, state) IN (state, iif(state = 'accepted', state, 'pending'))";
+    return [`url = ? AND ${isInState}`, [url, state ?? null]];
+  }
   switch (state) {
     case undefined:
       return ["url > ? ORDER BY url", [after?.[2] ?? ""]];
     case "accepted":
-      return ["state = 'accepted' AND (position, url) > (?, ?) ORDER BY position, url", after?.slice(1) ?? [0, ""]];
+    case "rejected":
+      return [
+        "state = ? AND (position, url) > (?, ?) ORDER BY position, url",
+        [state, ...(after?.slice(1) ?? [0, ""])],
+      ];
     case "pending":
-      // 'rejected' sorts after 'pending', and 'accepted' before it.
+      // 'accepted' is the only state that sorts before 'pending'.
       return ["(state, position, url) > (?, ?, ?) ORDER BY state, position, url", after ?? ["pending", 0, ""]];
   }
 }

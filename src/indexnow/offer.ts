@@ -34,6 +34,11 @@ export function urlScreen(site: Site): (candidate: string) => string | Rejection
       };
     }
     if (url.host !== site.host) return reject(`Its host is ${url.host}, and this site's is ${site.host}`);
+    if (url.pathname.includes(`://${site.host}`)) {
+      return reject(
+        "Several URLs have run together. curl's -d drops a file's line ends, and --data-binary keeps them.",
+      );
+    }
     if (!url.pathname.startsWith(directory)) return reject(`Outside ${directory}, the directory of the key file`);
     const href = url.href.replace(/#.*/, "");
     return href.length > MAX_URL_LENGTH ? reject(`Longer than ${MAX_URL_LENGTH} characters`) : href;

@@ -4,6 +4,11 @@ import { jsonArrays, writeBatch } from "../platform/d1";
 import { type Offer, type Rejection, screenUrls } from "./offer";
 import { requireSite, type Site } from "./site";
 
+/** The `state` of a row of `indexnow_urls`. All but the first are pending, and are sent in this order. */
+export type UrlState = "accepted" | "pending" | "questioned" | "rejected";
+
+export const IS_PENDING = "state > 'accepted'";
+
 // A pending URL keeps its place. Its row is written again only during a drain, when it may be on the wire.
 const ADD_URLS = `
   INSERT INTO indexnow_urls (site_id, url, state, position, offered, queued_at)
@@ -56,7 +61,7 @@ export const queueingView = z.object({
 
 const MAX_REJECTIONS_SHOWN = 100;
 // D1 runs one transaction at a time, so a long list goes in several that leave room for other work.
-const URLS_PER_WRITE = 2500;
+export const URLS_PER_WRITE = 2500;
 
 type Queueing = z.output<typeof queueingView>;
 

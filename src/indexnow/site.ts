@@ -20,9 +20,13 @@ export interface Site {
   is_feed_known: number;
   pending: number;
   accepted: number;
+  rejected: number;
+  last_accepted_at: number | null;
   ticket: number;
   drain: "key" | "send" | null;
   lease: string | null;
+  rejections: number;
+  postponed_until: number | null;
   answers: string;
   stuck_since: number | null;
   stuck_reason: string | null;

@@ -41,12 +41,15 @@ async function addFiles(db: D1Database, fill: Fill, urls: string[], depth: numbe
   fill.progress.files_found = 1 + (results.at(-1)?.results[0]?.count ?? 0);
 }
 
+const laterOf = (one: number | null, other: number | null) =>
+  one === null || other === null ? (one ?? other) : Math.max(one, other);
+
 function screenPages(site: Site, { progress }: Fill, entries: SitemapEntry[]): Map<string, number | null> {
   const screen = urlScreen(site);
   const pages = new Map<string, number | null>();
   for (const { url, lastmod } of entries) {
     const result = screen(url);
-    if (typeof result === "string") pages.set(result, lastmod ?? pages.get(result) ?? null);
+    if (typeof result === "string") pages.set(result, laterOf(lastmod, pages.get(result) ?? null));
     else noteRejections(progress, [result]);
   }
   progress.found += entries.length;

@@ -8,6 +8,7 @@ import { invalidField, Problem } from "../platform/problem";
 import { checkProxyName, readSettings, type Settings } from "../platform/settings";
 import { checkSitemapUrl } from "./fills";
 import { checkKeyFile, keyCheckStatement } from "./key-file";
+import { IS_PENDING, URLS_IN_ORDER } from "./queue";
 import { type KeyPlace, keyDirectoryOf, requireSite, type Site } from "./site";
 import { getSite, type SiteView } from "./site-view";
 
@@ -75,13 +76,17 @@ async function checkQueueIsCovered(db: D1Database, site: Site, place: KeyPlace):
   if (keyDirectoryOf(site).startsWith(directory)) return;
   const stray = await db
     .prepare(
-      `SELECT url FROM indexnow_urls WHERE site_id = ?1 AND state IN ('pending', 'rejected')
+      `SELECT url FROM ${URLS_IN_ORDER} WHERE site_id = ?1 AND ${IS_PENDING}
          AND instr(url, 'https://' || ?2) != 1 AND instr(url, 'http://' || ?2) != 1 LIMIT 1`,
     )
     .bind(site.id, site.host + directory)
     .first<string>("url");
   if (stray === null) return;
-  throw new Problem(409, "queue_not_covered", `key_location: it covers only ${directory}, and ${stray} is pending.`);
+  throw new Problem(
+    409,
+    "queue_not_covered",
+    `key_location: it covers only ${directory}, and ${stray} is pending. Drain the queue first, or withdraw such URLs.`,
+  );
 }
 
 const CALL_OFF_FILLS = "UPDATE indexnow_fills SET state = 'failed', lease = NULL, expires_at = 0 WHERE site_id = ?";

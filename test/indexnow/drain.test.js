@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { openRelay } from "../kit/relay";
 import { api, call, list, problem, until } from "../kit/service";
-import { html, moved, openSite, range, refused, text } from "../kit/web";
+import { html, moved, openSite, refused, text } from "../kit/web";
 import { ENDPOINTS, fireHour, KEY, register } from "./engines";
 
 const KEY_PATH = `/${KEY}.txt`;
@@ -214,21 +214,6 @@ describe("a drain", () => {
     expect([await site.pendingPaths(), await site.tally()]).toEqual([["/p/0"], [1, 4]]);
   });
 
-  it("isolates one rejected URL within five drains, though the first endpoint only says 429", async () => {
-    const isBad = (url) => url.endsWith("/p/0");
-    const site = await register((endpoint, { urlList }) =>
-      endpoint === 0 ? 429 : urlList.some(isBad) ? { status: 422, body: "Bad URL" } : 200,
-    );
-    await site.add(site.urls(1200));
-    for (const _ of range(5)) await site.drain();
-    expect(await site.ledger({ state: "pending" })).toMatchObject([
-      { url: site.urls(1)[0], rejection: expect.stringMatching(/422.*Bad URL/) },
-    ]);
-    await site.add([`${site.origin}/later`]);
-    expect((await site.read()).oldest_pending.url).toBe(site.urls(1)[0]);
-    expect(await site.drain()).toMatchObject({ accepted: 1, pending: 1 });
-  });
-
   it("goes through the site's relay, and blames no endpoint when that is down", async () => {
     const relay = openRelay();
     const site = await register(undefined, { proxy: "office" });
@@ -246,7 +231,109 @@ describe("a drain", () => {
   });
 });
 
+describe("a URL that the endpoints reject", () => {
+  const BAD = { status: 422, body: "Bad URL" };
+  const rejecting = (_, { urlList }) => (urlList.some((url) => url.includes("bad")) ? BAD : 200);
+  const badUrls = (site, count) => site.urls(count).map((url) => `${url}/bad`);
+
+  it("is isolated in one drain, though the first endpoint only says 429", async () => {
+    const site = await register((endpoint, batch) => (endpoint === 0 ? 429 : rejecting(endpoint, batch)));
+    const [url] = badUrls(site, 1);
+    await site.add([url, ...site.urls(1200)]);
+    expect(await site.drain()).toEqual({ accepted: 1200, pending: 1, complete: true });
+    const entry = { url, state: "pending", rejected: true, rejection: expect.stringMatching(/422.*Bad URL/) };
+    for (const query of [{ state: "pending" }, { state: "rejected" }, { url, state: "pending" }]) {
+      expect(await site.ledger(query)).toMatchObject([entry]);
+    }
+    expect((await site.submissions()).filter(({ accepted_by }) => !accepted_by)).toHaveLength(4);
+  });
+
+  it("does not make the queue stuck, is tried once in each drain, and leaves when it is taken", async () => {
+    const site = await register(rejecting);
+    await site.add([...badUrls(site, 2), ...site.urls(1)]).then(site.drain);
+    for (const answer of [rejecting, () => 429]) {
+      Object.assign(site, { answer, posts: [] });
+      await site.drain();
+      expect(site.tried()).toEqual([0, 1, 2]);
+      expect(await site.read()).toMatchObject({ pending: 2, rejected: 2, stuck_since: null, stuck_reason: null });
+    }
+    site.answer = () => 200;
+    await site.drain();
+    expect(await site.read()).toMatchObject({ pending: 0, rejected: 0, accepted: 3 });
+  });
+
+  it("makes the queue stuck while nothing else is accepted, until it is withdrawn", async () => {
+    const site = await register(() => BAD);
+    await site.add(site.urls(1)).then(site.drain);
+    expect(await site.read()).toMatchObject({ rejected: 1, stuck_reason: expect.stringContaining("withdraw it") });
+    expect(await site.withdraw({ state: "rejected" })).toEqual({ withdrawn: 1, pending: 0 });
+    expect(await site.read()).toMatchObject({ rejected: 0, stuck_since: null, oldest_pending: null });
+  });
+
+  it("holds no later URL back however many there are, and costs a drain 30 batches at most", async () => {
+    const site = await register(rejecting);
+    await site.add(badUrls(site, 500)).then(site.drain);
+    expect([site.posts.length, (await site.read()).stuck_since]).toEqual([90, expect.any(String)]);
+    await site.add([`${site.origin}/later`]);
+    site.posts.length = 0;
+    expect(await site.drain()).toMatchObject({ accepted: 1, pending: 500 });
+    expect(site.posts[0].batch.urlList).toEqual([`${site.origin}/later`]);
+  });
+
+  it("ends the drain if most endpoints refuse for another cause", async () => {
+    const site = await register((endpoint) => [429, BAD, 429][endpoint]);
+    await site.add(site.urls(20)).then(site.drain);
+    expect(site.tried()).toEqual([0, 1, 2]);
+    expect(await site.read()).toMatchObject({ pending: 20, rejected: 0, stuck_since: expect.any(String) });
+  });
+});
+
+describe("withdrawing", () => {
+  it("takes URLs off the queue unsent, and keeps their earlier acceptances", async () => {
+    const site = await register();
+    const [again, once, fresh, kept] = site.urls(4);
+    await site.add([again, once]).then(site.drain);
+    await site.add([again, fresh, kept]);
+    const urls = [` ${again}#top`, again, once, fresh, "not a URL"];
+    expect(await site.withdraw({ urls })).toEqual({ withdrawn: 2, pending: 1 });
+    expect(await site.ledger()).toMatchObject([
+      { url: again, state: "accepted", accepted_by: ENDPOINTS[0] },
+      { url: once, state: "accepted" },
+      { url: kept, state: "pending" },
+    ]);
+    await site.drain();
+    expect([site.delivered(), await site.tally()]).toEqual([
+      [again, once, kept],
+      [0, 3],
+    ]);
+  });
+
+  it("empties a whole queue", async () => {
+    const site = await register(() => 429);
+    await site.add(site.urls(2600)).then(site.drain);
+    expect(await site.withdraw({ state: "rejected" })).toEqual({ withdrawn: 0, pending: 2600 });
+    expect((await site.read()).stuck_since).not.toBeNull();
+    expect(await site.withdraw({ state: "pending" })).toEqual({ withdrawn: 2600, pending: 0 });
+    expect([await site.ledger(), (await site.read()).stuck_since]).toEqual([[], null]);
+    expect((await problem("POST", `${site.path}/withdraw`, {})).detail).toMatch(/^urls: give exactly one/);
+  });
+
+  it.each([200, 422])("keeps the counts right while the batch is on the wire to a %i", async (status) => {
+    const site = await register();
+    await site.add(site.urls(1)).then(site.drain);
+    site.answer = () => site.withdraw({ state: "pending" }).then(() => status);
+    await site.add(site.urls(2)).then(site.drain);
+    expect(await site.read()).toMatchObject({ pending: 0, accepted: 1, rejected: 0, stuck_since: null });
+    expect(await site.ledger()).toMatchObject([{ state: "accepted" }]);
+  });
+});
+
 describe("the record", () => {
+  it.each(["urls?status=pending", "submissions?limt=5", "export/accepted.csv?form=2026-01-01"])(
+    "refuses the misspelt filter of %s",
+    async (path) => expect(await problem("GET", `${(await register()).path}/${path}`)).toMatchObject({ status: 422 }),
+  );
+
   it("pages through the ledger and the submissions", async () => {
     const site = await register();
     for (const count of [1, 2, 3]) await site.add(site.urls(count)).then(site.drain);

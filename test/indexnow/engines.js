@@ -34,6 +34,7 @@ export async function register(answer = () => 200, { files: given, origin: at, .
     ...{ id: created.id, created, origin, path, web, files, answer, read, posts: [] },
     urls: (count) => range(count).map((index) => `${origin}/p/${index}`),
     add: (urls) => api("POST", `${path}/urls`, { urls }),
+    withdraw: (which) => api("POST", `${path}/withdraw`, which),
     change: (changes) => api("PATCH", path, changes),
     drain: () => api("POST", `${path}/drain`),
     when: (holds) => until(() => read().then((view) => holds(view) && view)),

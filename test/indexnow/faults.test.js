@@ -2,6 +2,7 @@ import { env } from "cloudflare:workers";
 import fc from "fast-check";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { api, call } from "../kit/service";
+import { range, refused } from "../kit/web";
 import { register, urlset } from "./engines";
 import { openRig } from "./rig";
 
@@ -30,7 +31,7 @@ const drain = fc.record({
 const sweep = fc.record({ kind: fc.constant("sweep") });
 /** An endpoint's answer, and what happens while the batch is on the wire. */
 const answer = fc.record({
-  reply: fc.constantFrom(200, 202, 202, 203, 403, 422, 429, 500, "reset"),
+  reply: fc.constantFrom(200, 202, 202, 203, 403, 422, 422, 429, 500, "reset"),
   meanwhile: fc.array(fc.oneof(offer, drain, sweep), { maxLength: 2 }),
 });
 
@@ -76,6 +77,7 @@ describe("under refusals, crashes, repeated filling and overlapping drains", () 
           expect.arrayContaining([...offers.keys()].filter((url) => served.get(url) !== offers.get(url))),
         );
         expect(await site.tally()).toEqual([pending.length, ledger.length - pending.length]);
+        expect((await site.read()).rejected).toBe(ledger.filter(({ rejected }) => rejected).length);
         return pending;
       }
 
@@ -111,6 +113,21 @@ describe("a drain that dies", () => {
     expect(site.posts).toHaveLength(4);
     expect(await site.read()).toMatchObject({ draining: false, stuck_reason: expect.stringContaining("kept failing") });
     expect(await site.drain()).toEqual({ accepted: 2, pending: 0, complete: true });
+  });
+});
+
+describe("an hour's Retry-After", () => {
+  it("does not cost a second hour when the hourly drain comes a moment too soon", async () => {
+    const rig = openRig();
+    const site = await register(() => refused("3600"));
+    await site.add(site.urls(2));
+    for (const _ of range(2)) await rig.hour().then(rig.runAll);
+    site.answer = () => 200;
+    await rig.sweep(59).then(rig.runAll);
+    expect(site.tried()).toEqual([0, 1, 2]);
+    vi.spyOn(Date, "now").mockReturnValue(Date.now() + 61 * 60_000);
+    await rig.sweep(0).then(rig.runAll);
+    expect(await site.tally()).toEqual([0, 2]);
   });
 });
 
@@ -162,6 +179,19 @@ describe("the bill", () => {
     await rig.run({ body: { kind: "prune_indexnow" } });
     expect(await site.tally()).toEqual([1, 0]);
     expect(rig.takeUsage().read / 6000).toBeLessThan(4);
+  });
+
+  it("reads only a part's own rows to send it, and only the withdrawn ones to withdraw them", async () => {
+    const rig = openRig();
+    const site = await register((_, { urlList }) => (urlList.includes(site.urls(1)[0]) ? 422 : 200));
+    await site.add(site.urls(1000));
+    await rig.hour().then(rig.runAll);
+    expect(rig.takeUsage().read / 1000).toBeLessThan(15);
+    await site.add(site.urls(1000));
+    for (const which of [{ state: "rejected" }, { urls: site.urls(2) }]) {
+      const reply = await rig.call("POST", `${site.path}/withdraw`, which);
+      expect([(await reply.json()).withdrawn, rig.takeUsage().read < 50]).toEqual([1, true]);
+    }
   });
 
   it("holds no written row a URL for a feed that has not changed", async () => {

@@ -45,6 +45,13 @@ describe("filling from a list", () => {
     expect(await site.pendingPaths()).toEqual(["/a", "/b"]);
   });
 
+  it("does not take a file that has lost its line ends for one URL", async () => {
+    const site = await register();
+    const result = await api("POST", `${site.path}/urls`, site.urls(3).join(""), { "content-type": "text/plain" });
+    expect(result).toMatchObject({ queued: 0, rejected: [{ reason: expect.stringContaining("--data-binary") }] });
+    expect((await site.add([`${site.origin}/login?next=${site.origin}/a`])).queued).toBe(1);
+  });
+
   it("refuses what it cannot take, and names the cause", async () => {
     const site = await register();
     const json = { "content-type": "application/json" };
@@ -134,6 +141,14 @@ describe("filling from a crawl", () => {
     expect(await site.pendingPaths()).toEqual(["/", "/good"]);
   });
 
+  it("says so when the crawl did not read the whole site", async () => {
+    const site = await register(undefined, { files: { "/": html(["/a", "/b"]) } });
+    const crawl = await crawlToEnd({ url: site.origin, max_pages: 1 });
+    await api("POST", `${site.path}/urls`, { crawl: crawl.id });
+    const { fills } = await site.when(({ fills }) => fills[0].state !== "running");
+    expect(fills).toMatchObject([{ state: "finished", queued: 1, problems: [expect.stringContaining("max_pages")] }]);
+  });
+
   it("is refused while the crawl runs", async () => {
     const site = await register(undefined, { files: { "/": html(["/a", "/b"]) } });
     const crawl = await startCrawl({ url: site.origin, rate: 0.01 });
@@ -176,6 +191,13 @@ describe("a feed", () => {
       "/new",
     ]);
     expect((await site.read()).feed_reading).toMatchObject({ state: "finished", found: 3, queued: 3, gone: 1 });
+  });
+
+  it("goes by the later date of a URL that is listed twice", async () => {
+    const { site, hourPasses } = await openFeed({ baseline: true });
+    const twice = (date) => urlset([date, "2025-03-10"].map((lastmod) => [`${site.origin}/a`, lastmod]));
+    await hourPasses(twice("2025-03-10"));
+    expect(await hourPasses(twice("2025-03-11"))).toEqual(["/a"]);
   });
 
   it("takes nothing for gone until it is read in full", async () => {
