@@ -54,10 +54,12 @@ async function largeSitemap(andante) {
 }
 
 async function watchHeap(send, work) {
+  // workerd never answers `collectGarbage`, but V8 also collects before it hands over a profile.
+  await send("HeapProfiler.startSampling", { samplingInterval: 2 ** 30 });
   const samples = [];
   for (let isOver = false; !isOver; isOver = await Promise.race([work.then(() => true), sleep(SAMPLE_MS, false)])) {
     const [, { usedSize, backingStorageSize }] = await Promise.all([
-      send("HeapProfiler.collectGarbage"),
+      send("HeapProfiler.getSamplingProfile"),
       send("Runtime.getHeapUsage"),
     ]);
     samples.push(usedSize + backingStorageSize);

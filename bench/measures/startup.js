@@ -12,7 +12,10 @@ const GOAL_MS = 500;
 
 export async function* measure(plan) {
   const config = unstable_readConfig({ config: WRANGLER_CONFIG });
-  const bundle = await bundleWorker(config.main);
+  const bundle = await bundleWorker(
+    config.main,
+    config.rules.flatMap(({ globs }) => globs),
+  );
   const kibibytes = (bytes) => `${whole(bytes / 1024)} KiB`;
   yield {
     label: "Bundle",

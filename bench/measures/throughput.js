@@ -27,7 +27,7 @@ const profiled = (file) => ({
 export async function* measure(plan) {
   const size = plan.pages(3000);
   const own = plan.profile ? profiled(plan.profile) : ANDANTE;
-  const peers = findPeers(plan);
+  const peers = findPeers(plan, { withParsers: true });
   const rates = await takeTurns([own, ...peers], plan.rounds, async ({ name, crawl }) => {
     const site = await openSite(shop(size));
     const { pages, storedAt } = await crawl({ url: site.startUrl, concurrency: CONCURRENCY }).finally(site.close);

@@ -30,8 +30,10 @@ export async function startAndante({ entry, inspectorPort, stateDir = scratchFol
   }
 
   async function untilEnded(id, pollMs = POLL_MS) {
+    // Tried twice: a busy workerd may close an idle connection just as it is used again.
+    const read = () => call("GET", `/v1/crawls/${id}`);
     for (let requests = 0, movedAt = Date.now(); Date.now() - movedAt < STALLED_MS; await sleep(pollMs)) {
-      const crawl = await call("GET", `/v1/crawls/${id}`);
+      const crawl = await read().catch(read);
       if (crawl.state !== "running") return crawl;
       if (crawl.counts.requests > requests) [requests, movedAt] = [crawl.counts.requests, Date.now()];
     }
@@ -49,7 +51,7 @@ export async function startAndante({ entry, inspectorPort, stateDir = scratchFol
     return { ...ended, storedAt, endedAt: Date.parse(ended.ended_at) };
   }
 
-  return { ...runtime, stateDir, call, begin, untilEnded, crawl };
+  return { ...runtime, stateDir, call, begin, crawl };
 }
 
 /** A fresh runtime and database for the length of `use`. */

@@ -1,8 +1,8 @@
 import { whole } from "./figures.js";
 
 const WIDTH = 640;
-const LEFT = 100;
-const LONGEST = 470;
+const LEFT = 170;
+const LONGEST = 410;
 const TOP = 48;
 const ROW = 34;
 

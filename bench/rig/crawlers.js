@@ -11,6 +11,12 @@ const FIELDS = ["url", "status", "title", "description", "h1", "canonical", "lin
 
 const PEERS = [
   { name: "spider-rs", needs: "node_modules/@spider-rs/spider-rs", script: "spider-rs.js" },
+  {
+    name: "spider-rs with cheerio",
+    needs: "node_modules/@spider-rs/spider-rs",
+    script: "spider-rs.js",
+    usesCheerio: true,
+  },
   { name: "Scrapy", needs: "scrapy/bin/scrapy", program: "scrapy/bin/python", script: "scrapy_spider.py" },
   { name: "Crawlee", needs: "node_modules/@crawlee/cheerio", script: "crawlee.js" },
 ];
@@ -22,12 +28,12 @@ export async function crawlWith(andante, { url, rate, concurrency }) {
 
 export const ANDANTE = { name: "Andante", crawl: (order) => withAndante({}, (andante) => crawlWith(andante, order)) };
 
-async function runPeer(home, { program, script }, order) {
+async function runPeer(home, { program, script, usesCheerio }, order) {
   const cwd = scratchFolder();
   const output = join(cwd, "pages.jsonl");
   await promisify(execFile)(
     program ? join(home, program) : process.execPath,
-    [join(import.meta.dirname, "..", "peers", script), JSON.stringify({ ...order, home, output })],
+    [join(import.meta.dirname, "..", "peers", script), JSON.stringify({ ...order, home, output, usesCheerio })],
     { cwd, timeout: PEER_TIMEOUT_MS },
   );
   const records = readFileSync(output, "utf8").trim().split("\n");
@@ -38,11 +44,11 @@ async function runPeer(home, { program, script }, order) {
   return { pages: new Set(whole.map(({ url }) => url)).size, storedAt };
 }
 
-/** Those that are installed in the folder that BENCH_PEERS names. */
-export function findPeers({ alone }) {
+/** Those that are installed in the folder that BENCH_PEERS names. How a peer parses matters only to its speed. */
+export function findPeers({ alone }, { withParsers = false } = {}) {
   if (alone) return [];
   const home = process.env.BENCH_PEERS && resolve(process.env.BENCH_PEERS);
-  return PEERS.flatMap((peer) => {
+  return PEERS.filter(({ usesCheerio }) => withParsers || !usesCheerio).flatMap((peer) => {
     if (home && existsSync(join(home, peer.needs))) {
       return { name: peer.name, crawl: (order) => runPeer(home, peer, order) };
     }
