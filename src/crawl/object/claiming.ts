@@ -2,7 +2,7 @@ import { type Lease, type Skip, SLOTS_PER_TURN, START_WINDOW_MS, type Task } fro
 import { credentialHeaders } from "../scope";
 import type { Crawl } from "./crawl";
 import { type Entry, keyOf } from "./frontier";
-import { batchSize, MAX_GUEST_WAIT_MS, vacancies } from "./lanes";
+import { batchSize, MAX_GUEST_WAIT_MS, turnsWanted, vacancies } from "./lanes";
 import { nextInLine } from "./order";
 import { needsRobots, robotsSkip, robotsTask } from "./robots-gate";
 import type { Lane } from "./state";
@@ -39,10 +39,11 @@ interface Taken {
   isCharged: boolean;
 }
 
-function takeEntries(crawl: Crawl, lane: Lane, turns: number): Taken[] {
+function takeEntries(crawl: Crawl, lane: Lane): Taken[] {
   const { state, frontier } = crawl;
   const full = batchSize(state, lane);
-  // A short queue is shared between the turns that are on their way.
+  // A short queue is shared between all of the lane's turns: one that took it whole could not fill the ceiling alone.
+  const turns = turnsWanted(state, lane);
   const share = Math.ceil(nextInLine(crawl, lane, full * turns).length / turns);
   const batch = Math.min(full, Math.max(share, SLOTS_PER_TURN));
   const taken: Taken[] = [];
@@ -73,15 +74,14 @@ function takeEntries(crawl: Crawl, lane: Lane, turns: number): Taken[] {
 export function claim(crawl: Crawl, origin: string, now: number): Lease | null {
   const { state } = crawl;
   const lane = state.lanes.get(origin);
-  const turns = lane ? vacancies(state, lane, now) : 0;
-  if (!lane || turns <= 0 || nextInLine(crawl, lane, 1).length === 0) return null;
+  if (!lane || vacancies(state, lane, now) <= 0 || nextInLine(crawl, lane, 1).length === 0) return null;
   // After a setback the rest is the crawl's own. Otherwise it is the origin's to judge, by its own clock.
   if (lane.setbacks > 0 && lane.restUntil > now) return null;
   lane.restUntil = 0;
 
   const isRobots = lane.isAudited && needsRobots(lane, now);
   if (isRobots) lane.robots.ceilingWhenAsked = lane.ladder.ceiling;
-  const taken = isRobots ? [] : takeEntries(crawl, lane, turns);
+  const taken = isRobots ? [] : takeEntries(crawl, lane);
   const tasks = isRobots ? [robotsTask(crawl, lane)] : taken.map(({ entry, skip }) => toTask(entry, skip));
   const number = ++state.lastLease;
   crawl.put(

@@ -18,7 +18,7 @@ const clamp = (value: number, least: number, most: number) => Math.max(least, Ma
 const ceilingOf = (lane: Lane) => (lane.isAudited ? lane.ladder.ceiling : GUEST_CEILING);
 
 /** Enough turns to fill the ceiling twice over at the site's response time, as far as `concurrency` allows. */
-function turnsWanted({ options }: CrawlState, lane: Lane): number {
+export function turnsWanted({ options }: CrawlState, lane: Lane): number {
   if (!lane.isAudited) return 1;
   const slots = ceilingOf(lane) * Math.max(0.5, (2 * lane.responseMs) / 1000);
   return clamp(Math.min(slots, options.concurrency) / SLOTS_PER_TURN, 1, options.concurrency);
