@@ -1,0 +1,100 @@
+import { bodyLimit } from "hono/body-limit";
+import { secureHeaders } from "hono/secure-headers";
+import { Problem } from "../platform/problem";
+import { assetRoutes } from "./assets";
+import { auditRoutes } from "./audit/routes";
+import { crawlRoutes } from "./crawl/routes";
+import { homeRoutes } from "./home/page";
+import { indexNowRoutes } from "./indexnow/routes";
+import { Heading } from "./parts/blocks";
+import { showPage } from "./parts/layout";
+import { createRouter, type PageContext, withQuery } from "./router";
+import { hasSession } from "./session";
+import { signInRoutes } from "./sign-in";
+import { watchRoutes } from "./watch/routes";
+
+// A file of 10 MB, and the fields around it.
+const MAX_FORM_BYTES = 10.5 * 1024 * 1024;
+const MAX_SIGN_IN_BYTES = 16 * 1024;
+
+export const ui = createRouter();
+
+const TITLES: Partial<Record<Problem["status"], string>> = { 404: "Not found", 500: "Something went wrong" };
+
+async function showProblem(error: unknown, c: PageContext) {
+  if (!(error instanceof Problem)) console.error(error);
+  const { status, message } =
+    error instanceof Problem ? error : new Problem(500, "internal_error", "The Worker's log has the cause.");
+  const title = TITLES[status] ?? "That could not be done";
+  c.status(status);
+  return showPage(
+    c,
+    { title, isSignedOut: !(await hasSession(c).catch(() => false)) },
+    <>
+      <Heading title={title} lead={message} />
+      <p>
+        <a href="/">Go to your sites</a>
+      </p>
+    </>,
+  );
+}
+
+const limitBody = (maxSize: number, message: string) =>
+  bodyLimit({ maxSize, onError: (c) => showProblem(new Problem(413, "too_large", message), c) });
+
+ui.onError(showProblem);
+
+const SELF = ["'self'"];
+const NONE = ["'none'"];
+
+ui.use(
+  secureHeaders({
+    contentSecurityPolicy: {
+      defaultSrc: NONE,
+      scriptSrc: SELF,
+      styleSrc: SELF,
+      imgSrc: SELF,
+      connectSrc: SELF,
+      formAction: SELF,
+      baseUri: NONE,
+      frameAncestors: NONE,
+    },
+    // Under `no-referrer`, browsers send a form's Origin as null.
+    referrerPolicy: "same-origin",
+    xFrameOptions: "DENY",
+    strictTransportSecurity: false,
+  }),
+);
+
+ui.use(async (c, next) => {
+  const isReading = c.req.method === "GET" || c.req.method === "HEAD";
+  // Behind a proxy that ends TLS the two origins differ, and only the browser can tell that the form was ours.
+  const isOurs =
+    c.req.header("origin") === new URL(c.req.url).origin || c.req.header("sec-fetch-site") === "same-origin";
+  if (!isReading && !isOurs) throw new Problem(403, "wrong_origin", "The form was not sent from a page of Andante.");
+  await next();
+});
+
+ui.route("/assets", assetRoutes);
+ui.use("/sign-in", limitBody(MAX_SIGN_IN_BYTES, "That is too long to be a token."));
+ui.route("/", signInRoutes);
+
+// Only what is above this line is open.
+ui.use(async (c, next) => {
+  if (await hasSession(c)) return next();
+  const { pathname, search } = new URL(c.req.url);
+  const isWorthReturningTo = c.req.method === "GET" && pathname !== "/";
+  return c.redirect(withQuery("/sign-in", { next: isWorthReturningTo ? pathname + search : null }), 303);
+});
+
+ui.use(limitBody(MAX_FORM_BYTES, "The form is over the limit of 10 MB. Go back, and send the file in parts."));
+
+ui.route("/", homeRoutes);
+ui.route("/", crawlRoutes);
+ui.route("/", auditRoutes);
+ui.route("/", watchRoutes);
+ui.route("/indexnow", indexNowRoutes);
+
+ui.all("*", () => {
+  throw new Problem(404, "not_found", "There is no page at this address.");
+});

@@ -1,0 +1,15 @@
+// The bundler gives these files as text: see `rules` in wrangler.toml.
+declare module "*.css" {
+  const text: string;
+  export default text;
+}
+
+declare module "*/live-updates.js" {
+  const text: string;
+  export default text;
+}
+
+declare module "*.svg" {
+  const text: string;
+  export default text;
+}

@@ -1,0 +1,75 @@
+import { type EXPORT_NAMES, exportCrawl } from "../../audit/exports";
+import { getCrawl } from "../../crawl/crawls";
+import { showCrawlPage } from "../crawl/frame";
+import { crawlPath } from "../crawl/standing";
+import { Filters } from "../forms/controls";
+import type { Field } from "../forms/field";
+import { Card, Fold } from "../parts/blocks";
+import { Table } from "../parts/table";
+import { createRouter } from "../router";
+
+export const exportRoutes = createRouter();
+
+const EXPORTS: Record<(typeof EXPORT_NAMES)[number], { holds: string; needsEnd?: true }> = {
+  "report.html": { holds: "The audit as one file that prints well, to hand to a client.", needsEnd: true },
+  "findings.csv": { holds: "Every finding, with its rule and the value that fired it.", needsEnd: true },
+  "broken-links.csv": { holds: "Each broken link, with the page that holds it and its text.", needsEnd: true },
+  "redirects.csv": { holds: "A verdict for each row of the redirect map." },
+  "urls.csv": { holds: "Every URL, with its answer, title, depth and indexability." },
+  "urls.ndjson": { holds: "The same, as one JSON object a line." },
+  "links.csv": { holds: "Every link, with its text." },
+  "sitemap.xml": { holds: "A sitemap of the indexable pages." },
+  "host-note.txt": { holds: "What to send to the site’s host, to ask for a narrow allow rule." },
+};
+
+const PART: Field = {
+  name: "part",
+  label: "Name of the part",
+  kind: "text",
+  placeholder: "sitemap-2.xml",
+  isRequired: true,
+};
+
+exportRoutes.get("/:id/exports", async (c) => {
+  const crawl = await getCrawl(c.env, c.req.param("id"));
+  const part = c.req.query("part")?.trim();
+  if (part) return exportCrawl(c.env, crawl.id, part, c.req.url);
+  const rows = Object.entries(EXPORTS)
+    .filter(([name]) => name !== "redirects.csv" || crawl.options.mode === "redirect_map")
+    .map(([name, { holds, needsEnd }]) => ({ name, holds, isReady: !needsEnd || crawl.state !== "running" }));
+  return showCrawlPage(
+    c,
+    crawl,
+    "Exports",
+    <Card title="Exports" aside={!crawl.coverage.complete && "They hold only what the crawl has read."}>
+      <Table
+        rows={rows}
+        columns={[
+          {
+            label: "File",
+            fit: "tight",
+            isPlain: true,
+            cell: ({ name, isReady }) =>
+              isReady ? (
+                <a class="name" href={`${crawlPath(crawl)}/export/${name}`}>
+                  {name}
+                </a>
+              ) : (
+                name
+              ),
+          },
+          {
+            label: "What it holds",
+            fit: "wide",
+            cell: ({ holds, isReady }) => (isReady ? holds : `${holds} Ready when the crawl ends.`),
+          },
+        ]}
+      />
+      <Fold title="A large site’s sitemap and links come in numbered parts">
+        <Filters fields={[PART]} values={{}} label="Get the part" />
+      </Fold>
+    </Card>,
+  );
+});
+
+exportRoutes.get("/:id/export/:name", (c) => exportCrawl(c.env, c.req.param("id"), c.req.param("name"), c.req.url));

@@ -1,0 +1,61 @@
+import { findRule } from "../../audit/rules";
+import type { Severity } from "../../audit/rules/rule";
+import type { RuleResult } from "../../audit/views";
+import type { CrawlView } from "../../crawl/view";
+import { counted, figure } from "../../platform/wording";
+import { Card, Facts, Fold } from "../parts/blocks";
+import { Table } from "../parts/table";
+import { RuleLink, SEVERITY, Uncertain } from "./finding-parts";
+
+export function FiredRules({ crawl, severity, fired }: { crawl: CrawlView; severity: Severity; fired: RuleResult[] }) {
+  if (fired.length === 0) return null;
+  const { tone, label } = SEVERITY[severity];
+  return (
+    <Card title={`${label}s`}>
+      <Table
+        rows={fired.toSorted((one, other) => other.flagged - one.flagged)}
+        columns={[
+          {
+            label: "Rule, and how to fix it",
+            fit: "wide",
+            cell: ({ rule, certain }) => (
+              <>
+                <span class={`name dot ${tone}`}>
+                  <RuleLink crawl={crawl} rule={rule} />
+                </span>{" "}
+                {!certain && <Uncertain />}
+                <small class="indented">{findRule(rule)?.fix}</small>
+              </>
+            ),
+          },
+          { label: "Findings", fit: "number", cell: ({ flagged }) => <strong>{figure(flagged)}</strong> },
+          { label: "Judged", fit: "number", cell: ({ judged }) => <span class="soft">{figure(judged)}</span> },
+        ]}
+      />
+    </Card>
+  );
+}
+
+/** Each gives what to say of a rule that belongs under it. */
+const QUIET_KINDS: Record<string, (rule: RuleResult) => string | false | null> = {
+  "did not run": ({ not_run }) => not_run,
+  "found nothing": ({ not_run, flagged, waived, judged }) =>
+    !not_run && flagged + waived === 0 && `${counted(judged, "URL")} judged`,
+  "had findings waived": ({ waived }) => waived > 0 && `${figure(waived)} waived`,
+};
+
+export const QuietRules = ({ rules }: { rules: RuleResult[] }) => (
+  <Card title="The other rules">
+    <div>
+      {Object.entries(QUIET_KINDS).map(([kind, describe]) => {
+        const those = rules.filter(describe);
+        if (those.length === 0) return null;
+        return (
+          <Fold id={kind.replaceAll(" ", "-")} title={`${counted(those.length, "rule")} ${kind}`}>
+            <Facts rows={those.map((rule) => [rule.title, describe(rule)])} />
+          </Fold>
+        );
+      })}
+    </div>
+  </Card>
+);

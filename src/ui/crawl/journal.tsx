@@ -1,0 +1,94 @@
+import { getCrawl } from "../../crawl/crawls";
+import { getDiagnostics } from "../../crawl/diagnostics";
+import { type JournalItem, listJournal } from "../../crawl/journal";
+import { Badge, Card, Facts, Sentences, type Status } from "../parts/blocks";
+import { Chips, chooseBy, Pager } from "../parts/navigation";
+import { Table } from "../parts/table";
+import { clockOf, dateTimeOf } from "../parts/time";
+import { createRouter, filtersOf, pagingOf } from "../router";
+import { showCrawlPage } from "./frame";
+import { crawlPath } from "./standing";
+
+export const journalRoutes = createRouter();
+
+const EVENTS: Record<JournalItem["event"], Status> = {
+  start: { tone: "quiet", label: "Start" },
+  refusal: { tone: "bad", label: "Refusal" },
+  step: { tone: "warn", label: "Step" },
+  crawl_delay: { tone: "warn", label: "Crawl-delay" },
+  hold: { tone: "held", label: "Hold" },
+  deferral: { tone: "quiet", label: "Deferral" },
+  stop: { tone: "quiet", label: "Stop" },
+  resume: { tone: "quiet", label: "Resume" },
+  analysis: { tone: "quiet", label: "Analysis" },
+  end: { tone: "quiet", label: "End" },
+};
+
+const { refusal, step, hold, resume } = EVENTS;
+
+function Message({ entry, hasDetail }: { entry: JournalItem; hasDetail: boolean }) {
+  if (!hasDetail || entry.event !== "refusal") return <>{entry.message}</>;
+  const headers = Object.entries({ "retry-after": entry.retry_after, ...entry.headers }).filter(([, value]) => value);
+  return (
+    <>
+      {entry.message}
+      <small>{headers.map((pair) => pair.join(": ")).join(" · ")}</small>
+    </>
+  );
+}
+
+export const JournalTable = ({ entries, hasDetail = false }: { entries: JournalItem[]; hasDetail?: boolean }) => (
+  <Table
+    rows={entries}
+    idOf={({ position }) => `entry-${position}`}
+    empty="Nothing of this kind has happened."
+    columns={[
+      {
+        label: "Time",
+        fit: "number",
+        isPlain: true,
+        cell: ({ at }) => (
+          <time class="soft" datetime={at}>
+            {hasDetail ? dateTimeOf(at) + at.slice(16, 19) : clockOf(at)}
+          </time>
+        ),
+      },
+      { label: "Event", fit: "tight", isPlain: true, cell: ({ event }) => <Badge {...EVENTS[event]} /> },
+      { label: "What happened", fit: "wide", cell: (entry) => <Message entry={entry} hasDetail={hasDetail} /> },
+    ]}
+  />
+);
+
+journalRoutes.get("/:id/journal", async (c) => {
+  const crawl = await getCrawl(c.env, c.req.param("id"));
+  const { event } = filtersOf(c, "event");
+  const [journal, { advice, user_agent, egress }] = await Promise.all([
+    listJournal(c.env, crawl.id, { event, order: "newest", ...pagingOf(c) }),
+    getDiagnostics(c.env, crawl.id),
+  ]);
+  return showCrawlPage(
+    c,
+    crawl,
+    "Journal",
+    <>
+      {advice.length > 0 && (
+        <Card title="Advice" aside={<a href={`${crawlPath(crawl)}/export/host-note.txt`}>Get the host note</a>}>
+          <div class="prose">
+            <Sentences items={advice} />
+          </div>
+          <Facts
+            rows={[
+              ["User agent", <code>{user_agent}</code>],
+              ["Sent", egress === "direct" ? "Directly" : `Through the relay ${egress}`],
+            ]}
+          />
+        </Card>
+      )}
+      <Card title="Journal" aside="Newest first">
+        <Chips label="Kind of event" choices={chooseBy(c, "event", { refusal, step, hold, resume })} />
+        <JournalTable entries={journal.items} hasDetail />
+        <Pager c={c} next={journal.next_cursor} />
+      </Card>
+    </>,
+  );
+});

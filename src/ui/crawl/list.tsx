@@ -1,0 +1,74 @@
+import { countFindings } from "../../audit/findings";
+import { listCrawls } from "../../crawl/crawls";
+import type { CrawlView } from "../../crawl/view";
+import { figure } from "../../platform/wording";
+import { Filters } from "../forms/controls";
+import { Badge, Card, Heading } from "../parts/blocks";
+import { showPage } from "../parts/layout";
+import { Pager } from "../parts/navigation";
+import { Table } from "../parts/table";
+import { DateTime } from "../parts/time";
+import { createRouter, filtersOf, pagingOf } from "../router";
+import { subjectOf } from "./frame";
+import { crawlPath, hostOf, statusOf } from "./standing";
+
+export const listRoutes = createRouter();
+
+export async function tabulateCrawls(env: Env, crawls: CrawlView[], empty: string) {
+  const findings = await countFindings(
+    env,
+    crawls.map(({ id }) => id),
+  );
+  const count = (severity: "error" | "warning") => (crawl: CrawlView) =>
+    findings.get(crawl.id)?.[severity].toLocaleString("en");
+  return (
+    <Table
+      rows={crawls}
+      idOf={({ id }) => `crawl-${id}`}
+      empty={empty}
+      columns={[
+        {
+          label: "Crawl",
+          fit: "wide",
+          cell: (crawl) => (
+            <>
+              <a class="name" href={crawlPath(crawl)}>
+                {hostOf(crawl.url)}
+              </a>
+              <small>
+                {subjectOf(crawl)}
+                {crawl.schedule_id && ", on a schedule"}
+              </small>
+            </>
+          ),
+        },
+        { label: "State", fit: "tight", isPlain: true, cell: (crawl) => <Badge {...statusOf(crawl)} /> },
+        { label: "Started", fit: "tight", isPlain: true, cell: ({ created_at }) => <DateTime at={created_at} /> },
+        { label: "Pages", fit: "number", cell: ({ coverage }) => figure(coverage.pages_audited) },
+        { label: "Errors", fit: "number", cell: count("error") },
+        { label: "Warnings", fit: "number", cell: count("warning") },
+      ]}
+    />
+  );
+}
+
+listRoutes.get("/", async (c) => {
+  const filters = filtersOf(c, "host", "schedule_id");
+  const host = filters.host?.includes("://") ? hostOf(filters.host) : filters.host;
+  const { items, next_cursor } = await listCrawls(c.env, { ...filters, host, ...pagingOf(c) });
+  return showPage(
+    c,
+    { title: "Crawls", section: "Crawls", refreshSeconds: items.some(({ state }) => state === "running") ? 5 : 60 },
+    <>
+      <Heading title="Crawls" lead="Every crawl that is kept, newest first." />
+      <Card>
+        <Filters
+          fields={[{ name: "host", label: "Host", kind: "text", placeholder: "www.example.com" }]}
+          values={filters}
+        />
+        {await tabulateCrawls(c.env, items, host ? "No crawl started on exactly this host." : "No crawl yet.")}
+        <Pager c={c} next={next_cursor} />
+      </Card>
+    </>,
+  );
+});

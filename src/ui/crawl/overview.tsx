@@ -1,0 +1,158 @@
+import { getCrawl } from "../../crawl/crawls";
+import { getPace, getPending } from "../../crawl/progress";
+import type { CrawlView, OriginView, PendingView } from "../../crawl/view";
+import { counted, figure } from "../../platform/wording";
+import { Bars, Shares } from "../parts/bars";
+import { Card, Figure, Note, Sentences } from "../parts/blocks";
+import { createRouter } from "../router";
+import { showCrawlPage } from "./frame";
+import { JournalTable } from "./journal";
+import { PaceChart } from "./pace-chart";
+import { Situation } from "./situation";
+import { countStatuses, crawlPath, FAILING, hostOf, REFUSING, rateOf } from "./standing";
+import { layOutPace, readCourse } from "./timeline";
+import { StatusBars } from "./url-status";
+
+export const overviewRoutes = createRouter();
+
+const MAX_CHARTS = 3;
+const MAX_PATTERNS = 8;
+const LATEST_ENTRIES = 7;
+
+function Progress({ crawl }: { crawl: CrawlView }) {
+  const { counts, external, coverage } = crawl;
+  const urls = `${crawlPath(crawl)}/urls?scope=internal`;
+  const refused = countStatuses(crawl, REFUSING);
+  const limited = countStatuses(crawl, /^429$/);
+  const serverErrors = countStatuses(crawl, FAILING);
+  const failed = serverErrors + counts.network_error;
+  const failedList = serverErrors > 0 ? "status=5xx" : "outcome=network_error";
+  return (
+    <Card>
+      <dl class="figures">
+        <Figure
+          label="Audited"
+          tone="busy"
+          value={coverage.pages_audited}
+          detail={`pages, of ${counted(counts.discovered, "URL")} found`}
+          href={urls}
+        />
+        <Figure
+          label="Refused"
+          tone="bad"
+          value={refused}
+          detail={refused > limited ? `${figure(limited)} of them with 429` : "answered 429"}
+          href={`${urls}&status=${refused > limited ? "4xx" : "429"}`}
+        />
+        <Figure
+          label="Waiting"
+          tone="quiet"
+          value={counts.pending}
+          detail={external.pending > 0 ? `and ${counted(external.pending, "external link")}` : "in the queue"}
+        />
+        <Figure label="Failed" tone="warn" value={failed} detail="5xx, or no answer" href={`${urls}&${failedList}`} />
+        <Figure
+          label="Blocked"
+          tone="held"
+          value={counts.robots_blocked}
+          detail="by robots.txt"
+          href={`${urls}&outcome=robots_blocked`}
+        />
+      </dl>
+      <Shares
+        parts={[
+          { tone: "busy", count: counts.response - refused - serverErrors },
+          { tone: "bad", count: refused },
+          { tone: "warn", count: failed },
+          { tone: "held", count: counts.robots_blocked },
+          { tone: "quiet", count: counts.pending },
+        ]}
+      />
+    </Card>
+  );
+}
+
+const PaceNow = ({ crawl, origin }: { crawl: CrawlView; origin: OriginView }) => (
+  <>
+    {crawl.phase === "crawling" && (
+      <>
+        Measured <strong>{rateOf(origin.measured_rate)}</strong> a second ·{" "}
+      </>
+    )}
+    Ceiling <strong>{rateOf(origin.ceiling)}</strong> · {counted(crawl.counts.requests, "request")} in all
+  </>
+);
+
+function Queue({ crawl, pending }: { crawl: CrawlView; pending: PendingView }) {
+  const groups = [...pending.by_segment, ...pending.by_parameter].sort((one, other) => other.count - one.count);
+  const bars = groups.slice(0, MAX_PATTERNS).map(({ pattern, count }) => ({
+    label: <code>{pattern}</code>,
+    count,
+    tone: "quiet" as const,
+  }));
+  return (
+    <Card title="What fills the queue">
+      <Bars bars={bars} />
+      <small>
+        A pattern that keeps growing may be a trap.{" "}
+        {crawl.state === "running" ? "Stop the crawl, and exclude" : "Exclude"} it when you resume.
+      </small>
+    </Card>
+  );
+}
+
+overviewRoutes.get("/:id", async (c) => {
+  const crawl = await getCrawl(c.env, c.req.param("id"));
+  const [pace, { entries, isWhole }, pending] = await Promise.all([
+    getPace(c.env, crawl.id),
+    readCourse(c.env, crawl.id),
+    crawl.counts.pending > 0 ? getPending(c.env, crawl.id) : null,
+  ]);
+  const origins = crawl.origins.toSorted((one, other) => one.ceiling - other.ceiling);
+  // The figures and the note above them already tell of a partial analysis.
+  const warnings = crawl.warnings.filter(({ code }) => code !== "partial_analysis").map(({ message }) => message);
+  return showCrawlPage(
+    c,
+    crawl,
+    "Overview",
+    <>
+      <div id="situation" class="form">
+        <Situation crawl={crawl} />
+        {warnings.length > 0 && (
+          <Note tone="warn" title="Worth knowing">
+            <Sentences items={warnings} />
+          </Note>
+        )}
+      </div>
+      <Progress crawl={crawl} />
+      {origins.slice(0, MAX_CHARTS).map((origin) => (
+        <Card
+          title={origins.length > 1 ? `Pace on ${origin.origin}` : "Pace"}
+          aside={<PaceNow crawl={crawl} origin={origin} />}
+        >
+          <PaceChart timeline={layOutPace(crawl, origin, pace, entries, Date.now())} />
+          {!isWhole && <small>Only the latest 429s and holds are marked. The journal has them all.</small>}
+        </Card>
+      ))}
+      {origins.length > MAX_CHARTS && (
+        <small>
+          Other ceilings:{" "}
+          {origins
+            .slice(MAX_CHARTS)
+            .map(({ origin, ceiling }) => `${hostOf(origin)} ${rateOf(ceiling)}`)
+            .join(", ")}
+          .
+        </small>
+      )}
+      <div class="pair" id="breakdown">
+        <Card title="Answers">
+          <StatusBars crawl={crawl} />
+        </Card>
+        {pending && <Queue crawl={crawl} pending={pending} />}
+      </div>
+      <Card title="Lately" aside={<a href={`${crawlPath(crawl)}/journal`}>The whole journal</a>}>
+        <JournalTable entries={entries.slice(-LATEST_ENTRIES).reverse()} />
+      </Card>
+    </>,
+  );
+});

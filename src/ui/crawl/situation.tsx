@@ -1,0 +1,123 @@
+// What a crawl is doing or has come to, why, and what the user can do about it.
+import type { RetryKind } from "../../crawl/options";
+import type { CrawlView } from "../../crawl/view";
+import { LAST_RUNG } from "../../pacing/ladder";
+import { counted, figure } from "../../platform/wording";
+import { Note, Sentences } from "../parts/blocks";
+import { Action, LinkButton } from "../parts/navigation";
+import { Countdown } from "../parts/time";
+import { countStatuses, crawlPath, FAILING, type HeldOrigin, heldOrigins, hostOf, rateOf } from "./standing";
+
+const requestsPerSecond = (rate: number) => `${rateOf(rate)} ${rate === 1 ? "request" : "requests"} a second`;
+
+function Hold({ origin: { origin, ceiling, held_until, hold_reason } }: { origin: HeldOrigin }) {
+  const isPause = hold_reason === "ladder";
+  return (
+    <Note
+      tone="held"
+      title={isPause ? "Giving the site a rest" : "Waiting, as the site asked"}
+      end={<Countdown until={held_until} />}
+    >
+      <p>
+        {isPause
+          ? `${hostOf(origin)} answered 429, “too many requests”, so Andante has slowed down and is sending it nothing for a while.`
+          : `${hostOf(origin)} sent a Retry-After header, so Andante is sending it nothing until that has passed.`}{" "}
+        The crawl then goes on by itself, at up to {requestsPerSecond(ceiling)}.
+      </p>
+      <p class="soft">
+        Nothing is lost, and you can close this page.
+        {isPause && ceiling <= LAST_RUNG && " This is the last long pause."}
+      </p>
+    </Note>
+  );
+}
+
+function Running({ crawl }: { crawl: CrawlView }) {
+  const held = heldOrigins(crawl);
+  if (crawl.phase === "analysing" || crawl.stop_reason) {
+    return (
+      <Note tone="busy" title={crawl.phase === "analysing" ? "Analysing what was read" : "Stopping"}>
+        <p>No new request is sent. The findings follow once the links have been counted and every rule has run.</p>
+      </Note>
+    );
+  }
+  if (held.length > 0)
+    return (
+      <>
+        {held.slice(0, 3).map((origin) => (
+          <Hold origin={origin} />
+        ))}
+      </>
+    );
+  const { ceiling = crawl.options.rate } = crawl.origins[0] ?? {};
+  return (
+    <Note tone="busy" title={`Crawling at up to ${requestsPerSecond(ceiling)}`}>
+      <p>
+        {ceiling < crawl.options.rate &&
+          `That is less than the ${rateOf(crawl.options.rate)} you chose, because the site asked for less. `}
+        There is no end time to give: each page may lead to more, and the site may ask for a pause.
+      </p>
+    </Note>
+  );
+}
+
+export function countRetries(crawl: CrawlView): Record<RetryKind, number> {
+  const challenged = Number(crawl.warnings.find(({ code }) => code === "bot_challenge")?.count ?? 0);
+  return {
+    "429": countStatuses(crawl, /^429$/),
+    "5xx": countStatuses(crawl, FAILING),
+    // Most challenges are 403s, so the two counts overlap.
+    refused: Math.max(countStatuses(crawl, /^(401|403|430|999)$/), challenged),
+    network_error: crawl.counts.network_error,
+    deferred: crawl.external.deferred,
+  };
+}
+
+function Remedies({ crawl }: { crawl: CrawlView }) {
+  const resume = `${crawlPath(crawl)}/resume`;
+  const retries = countRetries(crawl);
+  const kinds = Object.entries(retries).filter(([kind, count]) => count > 0 && kind !== "deferred");
+  const isAtLimit = crawl.stop_reason === "max_pages" || crawl.stop_reason === "max_duration";
+  const canGoOn = crawl.state !== "finished" && !isAtLimit;
+  return (
+    <div class="row">
+      {isAtLimit && <LinkButton href={resume} label="Raise the limit and resume…" kind="primary" />}
+      {canGoOn && <Action action={resume} label="Resume" kind="primary" />}
+      {kinds.length > 0 && !isAtLimit && (
+        <Action
+          action={resume}
+          label={retries[429] + retries.refused > 0 ? "Retry what was refused" : "Retry what failed"}
+          kind={canGoOn ? undefined : "primary"}
+          values={Object.fromEntries(kinds.map(([kind]) => [`retry.${kind}`, "on"]))}
+        />
+      )}
+      {(retries[429] + retries.refused > 0 || crawl.state === "failed") && (
+        <LinkButton href={`${crawlPath(crawl)}/export/host-note.txt`} label="Get the host note" />
+      )}
+    </div>
+  );
+}
+
+export function Situation({ crawl }: { crawl: CrawlView }) {
+  const { complete, pages_audited, reasons } = crawl.coverage;
+  if (crawl.state === "running") return <Running crawl={crawl} />;
+  if (complete) {
+    const blocked = crawl.counts.robots_blocked;
+    return (
+      <Note tone="good" title="Coverage is complete">
+        <p>
+          Andante audited {counted(pages_audited, "page")}, and none is left refused, failed or cut short.
+          {blocked > 0 && ` robots.txt kept it from ${figure(blocked)} more.`}
+        </p>
+      </Note>
+    );
+  }
+  const isFailed = crawl.state === "failed";
+  return (
+    <Note tone={isFailed ? "bad" : "warn"} title={isFailed ? "The crawl failed" : "This audit is partial"}>
+      <Sentences items={reasons} />
+      <p class="soft">What was not read was not judged, and links found only there are unknown.</p>
+      <Remedies crawl={crawl} />
+    </Note>
+  );
+}

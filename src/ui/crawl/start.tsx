@@ -1,0 +1,123 @@
+import { z } from "zod";
+import { checkIgnoredRules } from "../../audit/rules";
+import { startCrawl } from "../../crawl/control";
+import { getCrawl } from "../../crawl/crawls";
+import { requestFromFile } from "../../crawl/file-request";
+import { crawlRequest, MAX_LISTED_URLS, typedUrl } from "../../crawl/options";
+import { checkNotOwnAddress } from "../../crawl/request-check";
+import { RUNGS } from "../../pacing/ladder";
+import { randomId } from "../../platform/ids";
+import { parseInput } from "../../platform/problem";
+import { readSettings, type Settings } from "../../platform/settings";
+import { counted, figure } from "../../platform/wording";
+import { Form } from "../forms/controls";
+import { type Field, type FieldGroup, readFields, writeFields } from "../forms/field";
+import { listOf, RejectedTable } from "../forms/lists";
+import { type Draft, type Submission, submit } from "../forms/submission";
+import { Card, Facts, Heading } from "../parts/blocks";
+import { showPage } from "../parts/layout";
+import { LinkButton, Tabs } from "../parts/navigation";
+import { duration } from "../parts/time";
+import { createRouter, type PageContext } from "../router";
+import { MODES, type Mode, modeChoices, modeOf } from "./modes";
+import { DEFAULT_OPTIONS, optionGroups, START_URL } from "./option-fields";
+import { crawlPath } from "./standing";
+
+export const startRoutes = createRouter();
+
+const FILE_OPTIONS: Field[] = [
+  { name: "base", label: "Site, for lines that give only a path", kind: "text", placeholder: "https://example.com" },
+  { name: "skip_rejected", label: "Go on without the lines that cannot be used", kind: "check" },
+];
+
+const fileOptions = z.object({ base: typedUrl.optional(), skip_rejected: z.boolean() });
+
+const groupsOf = (c: PageContext, mode: Mode): FieldGroup[] => [
+  { fields: mode === "site" ? [START_URL] : [...MODES[mode].fields, ...FILE_OPTIONS] },
+  ...optionGroups(readSettings(c.env), mode),
+];
+
+const Limits = ({ settings }: { settings: Settings }) => (
+  <aside>
+    <h2>If the site pushes back</h2>
+    <p class="soft">Each 429 halves the ceiling. At these rates Andante also pauses, once each:</p>
+    <Facts rows={RUNGS.map((rung, index) => [`${rung} a second`, duration(settings.ladderPausesMs[index] ?? 0)])} />
+    <h2>Limits in force</h2>
+    <Facts
+      rows={[
+        ["A file", `10 MB, ${figure(MAX_LISTED_URLS)} URLs`],
+        ["A page", "The first 5 MB"],
+        ["JavaScript", "Not run"],
+        ["robots.txt", "Obeyed"],
+        ["Private hosts", settings.allowPrivateTargets ? "Allowed, if you name one" : "Refused"],
+      ]}
+    />
+  </aside>
+);
+
+function showStart(c: PageContext, draft: Draft, mode = modeOf(c)) {
+  return showPage(
+    c,
+    { title: "Start a crawl" },
+    <>
+      <Heading title="Start a crawl" lead={MODES[mode].lead} />
+      <Tabs label="What to start from" choices={modeChoices(c, mode)} />
+      <div class="with-aside">
+        <Form groups={groupsOf(c, mode)} draft={draft} label="Start crawling" action={`/start?mode=${mode}`}>
+          {/* A double click starts one crawl. */}
+          <input type="hidden" name="once" value={randomId()} />
+        </Form>
+        <Limits settings={readSettings(c.env)} />
+      </div>
+    </>,
+  );
+}
+
+startRoutes.get("/start", async (c) => {
+  const like = c.req.query("like");
+  const earlier = like ? (await getCrawl(c.env, like)).options : null;
+  const mode = earlier?.mode ?? modeOf(c);
+  // A file bounds its crawl by itself.
+  const options = earlier ?? {
+    ...DEFAULT_OPTIONS,
+    url: c.req.query("url"),
+    ...(mode !== "site" && { max_pages: null }),
+  };
+  return showStart(c, { values: writeFields(groupsOf(c, mode), options) }, mode);
+});
+
+function readRequest(c: PageContext, submission: Submission) {
+  const mode = modeOf(c);
+  const { list: _, base, skip_rejected, ...options } = readFields(groupsOf(c, mode), submission.values);
+  if (mode === "site") return { request: parseInput(crawlRequest, options), rejected: [] };
+  const given = parseInput(fileOptions, { base, skip_rejected });
+  const { as } = MODES[mode];
+  return requestFromFile({ ...listOf(submission), as, base: given.base, skipRejected: given.skip_rejected }, options);
+}
+
+startRoutes.post("/start", (c) =>
+  submit(c, showStart, async (submission) => {
+    const { request, rejected } = readRequest(c, submission);
+    checkIgnoredRules(request.ignore);
+    checkNotOwnAddress(request, c.req.url);
+    // After Back, a browser may send the same `once` with other values, and that is another crawl.
+    const { once } = submission.values;
+    const crawl = await startCrawl(c.env, request, { idempotencyKey: once && once + JSON.stringify(request) });
+    if (rejected.length === 0) return c.redirect(crawlPath(crawl), 303);
+    return showPage(
+      c,
+      { title: "The crawl has started" },
+      <>
+        <Heading
+          title="The crawl has started"
+          lead={`It goes on without ${counted(rejected.length, "line")} of the list.`}
+        >
+          <LinkButton href={crawlPath(crawl)} label="Go to the crawl" kind="primary" />
+        </Heading>
+        <Card title="Left out">
+          <RejectedTable rejected={rejected} count={rejected.length} />
+        </Card>
+      </>,
+    );
+  }),
+);

@@ -1,0 +1,116 @@
+// Lays out one origin's pace for the chart. Places are fractions of the chart's width.
+import { type JournalItem, listJournal } from "../../crawl/journal";
+import type { CrawlView, OriginView, PaceView } from "../../crawl/view";
+import { SECOND_MS } from "../../platform/time";
+
+const LATEST_ENTRIES = 500;
+const EARLIEST_OF_A_KIND = 100;
+const SHAPING_EVENTS = ["start", "resume", "analysis", "step", "crawl_delay", "hold"];
+const MOST_BARS = 160;
+const FEWEST_BARS = 24;
+
+/** Oldest first. Of a long journal: its latest entries, and the earlier ones that give the chart its shape. */
+export async function readCourse(env: Env, crawlId: string): Promise<{ entries: JournalItem[]; isWhole: boolean }> {
+  const { items, next_cursor } = await listJournal(env, crawlId, { order: "newest", limit: LATEST_ENTRIES });
+  const cut = items.at(-1)?.position ?? 0;
+  for (const event of next_cursor ? SHAPING_EVENTS : []) {
+    const earliest = await listJournal(env, crawlId, { event, limit: EARLIEST_OF_A_KIND });
+    items.push(...earliest.items.filter(({ position }) => position < cut));
+  }
+  return { entries: items.sort((one, other) => one.position - other.position), isWhole: !next_cursor };
+}
+
+interface Span {
+  from: number;
+  to: number;
+}
+
+const timeOf = ({ at }: { at: string }) => Date.parse(at);
+
+/** The times in which the crawl was fetching. The chart leaves out the rest, since a resume may come days later. */
+function runsOf(crawl: CrawlView, entries: JournalItem[], horizon: number): Span[] {
+  const runs = [{ from: Date.parse(crawl.created_at), to: horizon }];
+  for (const entry of entries) {
+    const run = runs.at(-1);
+    if (run && (entry.event === "analysis" || entry.event === "resume")) run.to = Math.min(run.to, timeOf(entry));
+    if (entry.event === "resume") runs.push({ from: timeOf(entry), to: horizon });
+  }
+  return runs;
+}
+
+function ceilingsOf(crawl: CrawlView, origin: OriginView, entries: JournalItem[]) {
+  let level = { at: Date.parse(crawl.created_at), rate: origin.ceiling, isStep: false };
+  const levels = [level];
+  for (const entry of entries) {
+    if (entry.event === "start") level.rate = entry.rate;
+    else if (entry.event === "resume") {
+      level = {
+        at: timeOf(entry),
+        rate: entry.reset_pace ? entry.rate : Math.min(entry.rate, level.rate),
+        isStep: false,
+      };
+    } else if (entry.event === "step" || entry.event === "crawl_delay") {
+      // A crawl that joins another starts below its own rate, and only the next step says so.
+      level.rate = entry.from;
+      level = { at: timeOf(entry), rate: entry.to, isStep: true };
+    }
+    if (level !== levels.at(-1)) levels.push(level);
+  }
+  level.rate = origin.ceiling;
+  return levels;
+}
+
+/** Wide enough for two requests at the lowest ceiling: narrower bars would stand above a ceiling that was kept. */
+function barsOf(series: PaceView["origins"][number] | undefined, lengthMs: number, lowestCeiling: number) {
+  if (!series) return [];
+  const bucketMs = series.bucket_s * SECOND_MS;
+  const wantedMs = Math.max(lengthMs / MOST_BARS, Math.min((2 * SECOND_MS) / lowestCeiling, lengthMs / FEWEST_BARS));
+  const buckets = Math.ceil(wantedMs / bucketMs);
+  const barMs = buckets * bucketMs;
+  const rates = new Map<number, number>();
+  for (const sample of series.samples) {
+    const from = timeOf(sample) - (timeOf(sample) % barMs);
+    rates.set(from, (rates.get(from) ?? 0) + sample.rate / buckets);
+  }
+  return [...rates].map(([from, rate]) => ({ from, to: from + barMs, rate }));
+}
+
+/** Holds that touch are one hold. */
+function holdsOf(entries: JournalItem[]): Span[] {
+  const holds: Span[] = [];
+  for (const entry of entries) {
+    if (entry.event !== "hold") continue;
+    const last = holds.at(-1);
+    if (last && timeOf(entry) <= last.to) last.to = Math.max(last.to, Date.parse(entry.until));
+    else holds.push({ from: timeOf(entry), to: Date.parse(entry.until) });
+  }
+  return holds;
+}
+
+export function layOutPace(crawl: CrawlView, origin: OriginView, pace: PaceView, journal: JournalItem[], now: number) {
+  const entries = journal.filter((entry) => !("origin" in entry) || entry.origin === origin.origin);
+  const heldUntil = crawl.phase === "crawling" && origin.held_until ? Date.parse(origin.held_until) : null;
+  const runs = runsOf(crawl, entries, heldUntil ?? (crawl.ended_at ? Date.parse(crawl.ended_at) : now));
+  const elapsed = (at: number) => runs.reduce((sum, { from, to }) => sum + Math.max(0, Math.min(at, to) - from), 0);
+  const lengthMs = Math.max(elapsed(Number.POSITIVE_INFINITY), SECOND_MS);
+  const place = (at: number) => elapsed(at) / lengthMs;
+  const placed = <Item extends Span>(item: Item) => ({ ...item, left: place(item.from), right: place(item.to) });
+
+  const levels = ceilingsOf(crawl, origin, entries);
+  const series = pace.origins.find((each) => each.origin === origin.origin);
+  return {
+    lengthMs,
+    levels: levels.map((level) => ({ ...level, x: place(level.at) })),
+    bars: barsOf(series, lengthMs, Math.min(...levels.map(({ rate }) => rate))).map(placed),
+    holds: holdsOf(entries).map(placed),
+    refusals: entries.flatMap((entry) =>
+      entry.event === "refusal" && entry.status === 429 ? { x: place(timeOf(entry)), entry } : [],
+    ),
+    moments: [
+      ...runs.slice(1).map(({ from }) => ({ x: place(from), label: "resumed" })),
+      ...(heldUntil ? [{ x: place(now), label: "now" }] : []),
+    ],
+  };
+}
+
+export type Timeline = ReturnType<typeof layOutPace>;

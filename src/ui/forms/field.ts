@@ -1,0 +1,107 @@
+import { invalidField } from "../../platform/problem";
+
+export type Values = Record<string, string>;
+
+/** A control of a form, and how its text becomes a field of an API request. */
+export interface Field {
+  /** The field's path in the request, such as `basic_auth.username`. A problem that names it is shown beside it. */
+  name: string;
+  label: string;
+  kind: "text" | "number" | "password" | "check" | "select" | "file" | "date" | "lines" | "pairs" | "prose";
+  hint?: string;
+  placeholder?: string;
+  width?: "half" | "third";
+  options?: [value: string, label: string][];
+  isRequired?: boolean;
+  /** Never sent back to the browser. A password always is one. */
+  isSecret?: boolean;
+  /** For `lines`: makes an item of each. */
+  readLine?(line: string): unknown;
+}
+
+export interface FieldGroup {
+  /** A group with a title is folded. */
+  title?: string;
+  fields: Field[];
+}
+
+const linesOf = (text: string) =>
+  text
+    .split(/[\r\n]+/)
+    .map((line) => line.trim())
+    .filter(Boolean);
+
+function readPairs({ name }: Field, text: string): Values {
+  const pairs = new Map<string, string>();
+  for (const [index, line] of linesOf(text).entries()) {
+    const colon = line.indexOf(":");
+    // The line is not quoted, since it may be a secret.
+    if (colon < 1) throw invalidField(name, `line ${index + 1} must be a name, a colon and a value`);
+    const key = line.slice(0, colon).trim();
+    if (pairs.has(key)) throw invalidField(name, `line ${index + 1} repeats the name of an earlier line`);
+    pairs.set(key, line.slice(colon + 1).trim());
+  }
+  return Object.fromEntries(pairs);
+}
+
+function readField(field: Field, text: string): unknown {
+  if (field.kind === "check") return text !== "";
+  if (text.trim() === "") {
+    if (field.isRequired) throw invalidField(field.name, "must be filled in");
+    return undefined;
+  }
+  switch (field.kind) {
+    case "number":
+      if (Number.isNaN(Number(text))) throw invalidField(field.name, `"${text.slice(0, 50)}" is not a number`);
+      return Number(text);
+    case "lines":
+      return linesOf(text).map((line) => field.readLine?.(line) ?? line);
+    case "pairs":
+      return readPairs(field, text);
+    case "password":
+    case "prose":
+      return text;
+    default:
+      return text.trim();
+  }
+}
+
+type Tree = Record<string, unknown>;
+
+function setPath(tree: Tree, [key = "", ...rest]: string[], value: unknown): void {
+  if (rest.length === 0) tree[key] = value;
+  else {
+    tree[key] ??= {};
+    setPath(tree[key] as Tree, rest, value);
+  }
+}
+
+/** The request that the form stands for, still to be checked by its schema. Empty fields are left out. */
+export function readFields(groups: FieldGroup[], values: Values): Tree {
+  const request: Tree = {};
+  for (const field of groups.flatMap(({ fields }) => fields).filter(({ kind }) => kind !== "file")) {
+    const value = readField(field, values[field.name] ?? "");
+    if (value !== undefined) setPath(request, field.name.split("."), value);
+  }
+  return request;
+}
+
+function writeValue(value: unknown): string {
+  if (value === null || value === undefined || value === false) return "";
+  if (Array.isArray(value))
+    return value.map((item) => (item instanceof Object ? Object.values(item).join(" ") : item)).join("\n");
+  if (value instanceof Object)
+    return Object.entries(value)
+      .map((pair) => pair.join(": "))
+      .join("\n");
+  return String(value);
+}
+
+/** The reverse of `readFields`: fills a form from what is in force. */
+export function writeFields(groups: FieldGroup[], source: object): Values {
+  const valueAt = (name: string) =>
+    name.split(".").reduce<unknown>((tree, key) => (tree as Tree | null)?.[key], source);
+  return Object.fromEntries(
+    groups.flatMap(({ fields }) => fields).map(({ name }) => [name, writeValue(valueAt(name))]),
+  );
+}

@@ -1,0 +1,75 @@
+// One row for each host that has a crawl, a schedule or an IndexNow queue.
+import { countFindings } from "../../audit/findings";
+import type { SeverityCounts } from "../../audit/summary";
+import { listLatestCrawls } from "../../crawl/crawls";
+import type { CrawlView } from "../../crawl/view";
+import { listSites, type SiteView } from "../../indexnow/site-view";
+import { listSchedules, type ScheduleView } from "../../watch/schedule-view";
+import { hostOf, statusOf } from "../crawl/standing";
+import { queueStatusOf } from "../indexnow/standing";
+import type { Status, Tone } from "../parts/blocks";
+import { scheduleStatusOf } from "../watch/standing";
+
+export const MAX_SITES = 1000;
+
+interface Gathered {
+  host: string;
+  crawl?: CrawlView;
+  findings?: SeverityCounts | undefined;
+  queue?: SiteView;
+  schedules: ScheduleView[];
+}
+
+export type SiteRow = Gathered & { status: Status };
+
+const WORST_FIRST: Tone[] = ["bad", "warn", "held", "busy", "quiet", "good"];
+
+const byGravity = (one: Status, other: Status) => WORST_FIRST.indexOf(one.tone) - WORST_FIRST.indexOf(other.tone);
+
+export const isTrouble = ({ tone }: Status) => tone === "bad" || tone === "warn";
+
+/** The worst that can be said of a site, so that one sound part never hides another. */
+function judge({ crawl, findings, queue, schedules }: Gathered): Status {
+  const queueStatus = queue && queueStatusOf(queue);
+  const statuses: (Status | false | undefined)[] = [
+    crawl && statusOf(crawl),
+    ...schedules.map(scheduleStatusOf).filter(isTrouble),
+    queueStatus && isTrouble(queueStatus) && { ...queueStatus, label: `IndexNow: ${queueStatus.label.toLowerCase()}` },
+    crawl?.state === "finished" && Boolean(findings?.error) && { tone: "warn", label: "Has errors" },
+  ];
+  return statuses.filter((status) => !!status).sort(byGravity)[0] ?? { tone: "quiet", label: "Not crawled" };
+}
+
+/** Worst first. `isCut` if there may be more than `MAX_SITES` of a kind. */
+export async function gatherSites(env: Env): Promise<{ rows: SiteRow[]; isCut: boolean }> {
+  const paging = { limit: MAX_SITES };
+  const [crawls, queues, schedules] = await Promise.all([
+    listLatestCrawls(env, MAX_SITES),
+    listSites(env, paging),
+    listSchedules(env, paging),
+  ]);
+  const findings = await countFindings(
+    env,
+    crawls.map(({ id }) => id),
+  );
+
+  const sites = new Map<string, Gathered>();
+  const siteOf = (url: string) => {
+    const host = hostOf(url);
+    const site = sites.get(host) ?? { host, schedules: [] };
+    sites.set(host, site);
+    return site;
+  };
+  for (const crawl of crawls) Object.assign(siteOf(crawl.url), { crawl, findings: findings.get(crawl.id) });
+  for (const queue of queues.items) siteOf(queue.origin).queue = queue;
+  for (const schedule of schedules.items) siteOf(schedule.crawl.url).schedules.push(schedule);
+
+  const rows = [...sites.values()].map((site) => ({ ...site, status: judge(site) }));
+  rows.sort(
+    (one, other) =>
+      byGravity(one.status, other.status) ||
+      (other.findings?.error ?? 0) - (one.findings?.error ?? 0) ||
+      one.host.localeCompare(other.host),
+  );
+  return { rows, isCut: crawls.length === MAX_SITES || Boolean(queues.next_cursor ?? schedules.next_cursor) };
+}

@@ -1,0 +1,74 @@
+import { drainNow } from "../../indexnow/drain";
+import { requireSite } from "../../indexnow/site";
+import { listSites } from "../../indexnow/site-view";
+import { figure } from "../../platform/wording";
+import { hostOf } from "../crawl/standing";
+import { Badge, Card, Heading } from "../parts/blocks";
+import { showPage } from "../parts/layout";
+import { Action, LinkButton, Pager } from "../parts/navigation";
+import { Table } from "../parts/table";
+import { When } from "../parts/time";
+import { createRouter, pagingOf } from "../router";
+import { isWorking, KEY_STATES, queueStatusOf, sitePath } from "./standing";
+
+export const listRoutes = createRouter();
+
+// Long enough for a small queue to empty. The page follows a longer drain as it goes on.
+const DRAIN_WAIT_MS = 3000;
+
+listRoutes.get("/", async (c) => {
+  const { items, next_cursor } = await listSites(c.env, pagingOf(c));
+  return showPage(
+    c,
+    { title: "IndexNow", section: "IndexNow", refreshSeconds: items.some(isWorking) ? 5 : 60 },
+    <>
+      <Heading
+        title="IndexNow"
+        lead="Tell search engines what is new, changed or gone. Each queue drains on the hour, and a URL leaves it only once an endpoint has accepted it."
+      >
+        {items.length > 0 && <Action action="/indexnow/drain" label="Drain all now" />}
+        <LinkButton href="/indexnow/new" label="Add a site" kind="primary" />
+      </Heading>
+      <Card>
+        <Table
+          rows={items}
+          idOf={({ id }) => `site-${id}`}
+          empty="No site yet. Add one, and Andante makes its key and says which file to put where."
+          columns={[
+            {
+              label: "Site",
+              fit: "wide",
+              cell: (site) => (
+                <a class="name" href={sitePath(site)}>
+                  {hostOf(site.origin)}
+                </a>
+              ),
+            },
+            { label: "Queue", fit: "tight", isPlain: true, cell: (site) => <Badge {...queueStatusOf(site)} /> },
+            { label: "Key file", fit: "tight", cell: ({ key_state }) => KEY_STATES[key_state].label },
+            {
+              label: "Oldest pending",
+              fit: "tight",
+              cell: ({ oldest_pending }) => oldest_pending && <When at={oldest_pending.queued_at} />,
+            },
+            { label: "Next drain", fit: "tight", cell: ({ next_drain_at }) => <When at={next_drain_at} /> },
+            { label: "Pending", fit: "number", cell: ({ pending }) => figure(pending) },
+            { label: "Accepted", fit: "number", cell: ({ accepted }) => figure(accepted) },
+          ]}
+        />
+        <Pager c={c} next={next_cursor} />
+      </Card>
+    </>,
+  );
+});
+
+listRoutes.post("/drain", async (c) => {
+  await drainNow(c.env, { waitMs: DRAIN_WAIT_MS });
+  return c.redirect("/indexnow", 303);
+});
+
+listRoutes.post("/:id/drain", async (c) => {
+  const site = await requireSite(c.env.DB, c.req.param("id"));
+  await drainNow(c.env, { siteId: site.id, waitMs: DRAIN_WAIT_MS });
+  return c.redirect(sitePath(site), 303);
+});

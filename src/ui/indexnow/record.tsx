@@ -1,0 +1,146 @@
+import { ledgerQuery, listLedger } from "../../indexnow/ledger";
+import { exportAccepted, proofQuery } from "../../indexnow/proof";
+import { getSite } from "../../indexnow/site-view";
+import { listSubmissions, type SubmissionView } from "../../indexnow/submissions";
+import { parseInput } from "../../platform/problem";
+import { counted } from "../../platform/wording";
+import { hostOf } from "../crawl/standing";
+import { Filters } from "../forms/controls";
+import type { Field } from "../forms/field";
+import { Badge, Card, Facts, Fold, type Status } from "../parts/blocks";
+import { OutsideLink, Pager } from "../parts/navigation";
+import { Table } from "../parts/table";
+import { DateTime, dateTimeOf } from "../parts/time";
+import { createRouter, filtersOf, pagingOf } from "../router";
+import { showSitePage } from "./frame";
+import { sitePath } from "./standing";
+
+export const recordRoutes = createRouter();
+
+const DIAGNOSES: Record<SubmissionView["diagnosis"], Status> = {
+  accepted: { tone: "good", label: "Accepted" },
+  endpoint_refused: { tone: "good", label: "Accepted after a refusal" },
+  rate_limited: { tone: "warn", label: "Rate limited" },
+  key_rejected: { tone: "bad", label: "Key rejected" },
+  bad_request: { tone: "bad", label: "Bad request" },
+  unreachable: { tone: "warn", label: "Unreachable" },
+};
+
+function Submission({ submission, isOpen }: { submission: SubmissionView; isOpen: boolean }) {
+  const { at, url_count, diagnosis, advice, attempts, skipped, egress } = submission;
+  return (
+    <Fold
+      id={`submission-${at}`}
+      title={`${dateTimeOf(at)} · ${counted(url_count, "URL")}`}
+      end={<Badge {...DIAGNOSES[diagnosis]} />}
+      isOpen={isOpen}
+    >
+      <p class="prose">{advice}</p>
+      <Facts
+        rows={[
+          ...attempts.map(
+            ({ endpoint, meaning, answer }) =>
+              [
+                hostOf(endpoint),
+                <>
+                  {meaning} <small>{answer}</small>
+                </>,
+              ] as const,
+          ),
+          ...skipped.map((endpoint) => [hostOf(endpoint), "Passed over, because it had asked for a wait"] as const),
+          ["Sent", egress === "direct" ? "Directly" : `Through the relay ${egress}`],
+        ]}
+      />
+    </Fold>
+  );
+}
+
+const PERIOD: Field[] = [
+  { name: "from", label: "From", kind: "date" },
+  { name: "to", label: "To", kind: "date" },
+];
+
+recordRoutes.get("/:id/submissions", async (c) => {
+  const site = await getSite(c.env, c.req.param("id"));
+  const { items, next_cursor } = await listSubmissions(c.env, site.id, pagingOf(c, 30));
+  return showSitePage(
+    c,
+    site,
+    "Submissions",
+    <>
+      <Card title="Submissions" aside="Newest first">
+        {items.length === 0 && <p class="empty">Nothing has been sent yet.</p>}
+        <div>
+          {items.map((submission, index) => (
+            <Submission submission={submission} isOpen={index === 0} />
+          ))}
+        </div>
+        <Pager c={c} next={next_cursor} />
+      </Card>
+      <Card title="Proof for a client">
+        <p class="soft">
+          Each URL that was accepted, when and by which endpoint. Leave the dates empty for all that is kept.
+        </p>
+        <div class="narrow">
+          <Filters fields={PERIOD} values={{}} label="Get the CSV" action={`${sitePath(site)}/accepted.csv`} />
+        </div>
+      </Card>
+    </>,
+  );
+});
+
+recordRoutes.get("/:id/accepted.csv", (c) =>
+  exportAccepted(c.env, c.req.param("id"), parseInput(proofQuery, c.req.query())),
+);
+
+const STATES = { pending: { tone: "quiet", label: "Pending" }, accepted: { tone: "good", label: "Accepted" } } as const;
+
+const LEDGER_FILTERS: Field[] = [
+  { name: "url", label: "Exactly this URL", kind: "text" },
+  {
+    name: "state",
+    label: "State",
+    kind: "select",
+    options: Object.entries({ "": "Any", pending: "Pending", accepted: "Accepted" }),
+  },
+];
+
+recordRoutes.get("/:id/urls", async (c) => {
+  const site = await getSite(c.env, c.req.param("id"));
+  const values = filtersOf(c, "url", "state");
+  const url = values.url?.startsWith("/") ? site.origin + values.url : values.url;
+  const { items, next_cursor } = await listLedger(
+    c.env,
+    site.id,
+    parseInput(ledgerQuery, { ...values, url, ...pagingOf(c) }),
+  );
+  return showSitePage(
+    c,
+    site,
+    "URLs",
+    <Card>
+      <Filters fields={LEDGER_FILTERS} values={values} />
+      <Table
+        rows={items}
+        empty="No URL matches."
+        columns={[
+          {
+            label: "URL",
+            fit: "wide",
+            cell: ({ url, rejection }) => (
+              <>
+                <OutsideLink url={url} />
+                <small>{rejection}</small>
+              </>
+            ),
+          },
+          { label: "State", fit: "tight", isPlain: true, cell: ({ state }) => <Badge {...STATES[state]} /> },
+          { label: "Queued", fit: "tight", cell: ({ queued_at }) => <DateTime at={queued_at} /> },
+          { label: "Accepted", fit: "tight", cell: ({ accepted_at }) => accepted_at && <DateTime at={accepted_at} /> },
+          { label: "By", fit: "tight", cell: ({ accepted_by }) => accepted_by && hostOf(accepted_by) },
+        ]}
+      />
+      <Pager c={c} next={next_cursor} />
+    </Card>,
+  );
+});

@@ -1,0 +1,129 @@
+import { getSite, type SiteView } from "../../indexnow/site-view";
+import { createSite, deleteSite, siteChanges, siteRequest, updateSite } from "../../indexnow/sites";
+import { parseInput } from "../../platform/problem";
+import { readSettings } from "../../platform/settings";
+import { counted } from "../../platform/wording";
+import { proxyFields } from "../crawl/option-fields";
+import { hostOf } from "../crawl/standing";
+import { Form } from "../forms/controls";
+import { type Field, type FieldGroup, readFields, writeFields } from "../forms/field";
+import { type Draft, submit } from "../forms/submission";
+import { Heading } from "../parts/blocks";
+import { askBeforeDeleting } from "../parts/confirmation";
+import { showPage } from "../parts/layout";
+import { LinkButton } from "../parts/navigation";
+import { createRouter, type PageContext } from "../router";
+import { showSitePage } from "./frame";
+import { sitePath } from "./standing";
+
+export const settingsRoutes = createRouter();
+
+const ORIGIN: Field = {
+  name: "origin",
+  label: "Site",
+  kind: "text",
+  placeholder: "www.example.com",
+  isRequired: true,
+  hint: "One host. With and without www are two.",
+};
+
+const groupsOf = (c: PageContext, isNew: boolean): FieldGroup[] => [
+  {
+    fields: [
+      ...(isNew ? [ORIGIN] : []),
+      {
+        name: "key",
+        label: "Key",
+        kind: "text",
+        width: "half",
+        hint: isNew ? "Leave it empty, and Andante makes one." : "A new key keeps the queue.",
+      },
+      {
+        name: "key_location",
+        label: "Key file",
+        kind: "text",
+        width: "half",
+        hint: "Only if it is not at the root, named after the key.",
+      },
+      {
+        name: "feed",
+        label: "Sitemap to read each hour",
+        kind: "text",
+        placeholder: "https://www.example.com/sitemap.xml",
+        hint: "Optional. Only what is new, changed or gone is queued.",
+      },
+      { name: "baseline", label: "Queue nothing from its first reading", kind: "check" },
+      ...proxyFields(readSettings(c.env)),
+    ],
+  },
+];
+
+const showNew = (c: PageContext, draft: Draft) =>
+  showPage(
+    c,
+    { title: "Add a site to IndexNow", section: "IndexNow" },
+    <>
+      <Heading
+        title="Add a site to IndexNow"
+        lead="A small key file on the site proves that it is yours. The next page says what to put where."
+      />
+      <div class="narrow">
+        <Form groups={groupsOf(c, true)} draft={draft} label="Add the site" />
+      </div>
+    </>,
+  );
+
+settingsRoutes.get("/new", (c) => showNew(c, { values: {} }));
+
+settingsRoutes.post("/new", (c) =>
+  submit(c, showNew, async ({ values }) => {
+    const site = await createSite(c.env, parseInput(siteRequest, readFields(groupsOf(c, true), values)));
+    return c.redirect(sitePath(site), 303);
+  }),
+);
+
+const showSettings = (c: PageContext, site: SiteView, draft: Draft) =>
+  showSitePage(
+    c,
+    site,
+    "Settings",
+    <div class="narrow">
+      <Form groups={groupsOf(c, false)} draft={draft} label="Save">
+        <LinkButton href={`${sitePath(site)}/delete`} label="Delete this site…" />
+      </Form>
+    </div>,
+  );
+
+settingsRoutes.get("/:id/settings", async (c) => {
+  const site = await getSite(c.env, c.req.param("id"));
+  // The usual place is left empty, so that it follows a new key.
+  const key_location = site.key_location === `${site.origin}/${site.key}.txt` ? null : site.key_location;
+  return showSettings(c, site, { values: writeFields(groupsOf(c, false), { ...site, key_location }) });
+});
+
+settingsRoutes.post("/:id/settings", async (c) => {
+  const site = await getSite(c.env, c.req.param("id"));
+  return submit(
+    c,
+    (_, draft) => showSettings(c, site, draft),
+    async ({ values }) => {
+      const changes = { key_location: null, feed: null, proxy: null, ...readFields(groupsOf(c, false), values) };
+      await updateSite(c.env, site.id, parseInput(siteChanges, changes));
+      return c.redirect(sitePath(site), 303);
+    },
+  );
+});
+
+settingsRoutes.get("/:id/delete", async (c) => {
+  const site = await getSite(c.env, c.req.param("id"));
+  return askBeforeDeleting(c, {
+    title: `Delete the IndexNow site ${hostOf(site.origin)}?`,
+    loss: `Its ${counted(site.pending, "pending URL")} will never be sent, and the record of ${counted(site.accepted, "accepted URL")} goes too.`,
+    back: sitePath(site),
+  });
+});
+
+settingsRoutes.post("/:id/delete", async (c) => {
+  await deleteSite(c.env, c.req.param("id"));
+  return c.redirect("/indexnow", 303);
+});

@@ -1,0 +1,113 @@
+import { getSite, type SiteView } from "../../indexnow/site-view";
+import { checkSiteKey } from "../../indexnow/sites";
+import { hostOf } from "../crawl/standing";
+import { Badge, Card, Facts, Figure, Note } from "../parts/blocks";
+import { Action, OutsideLink } from "../parts/navigation";
+import { Table } from "../parts/table";
+import { clockOf, DateTime, When } from "../parts/time";
+import { createRouter } from "../router";
+import { Fill } from "./fill";
+import { showSitePage } from "./frame";
+import { KEY_STATES, sitePath } from "./standing";
+
+export const siteRoutes = createRouter();
+
+const KeyFile = ({ site }: { site: SiteView }) => (
+  <Card title="Key file" aside={<Badge {...KEY_STATES[site.key_state]} />}>
+    <p class="prose url">{site.key_advice}</p>
+    <Facts
+      rows={[
+        ["It must be at", <OutsideLink url={site.key_location} />],
+        ["And hold only", <code class="copyable">{site.key}</code>],
+        ["Last read", site.key_checked_at && <When at={site.key_checked_at} />],
+      ]}
+    />
+    <Action action={`${sitePath(site)}/check-key`} label="Check it again" />
+  </Card>
+);
+
+const Endpoints = ({ site }: { site: SiteView }) => (
+  <Card title="Endpoints" aside={`Tried in this order${site.proxy ? `, through the relay ${site.proxy}` : ""}`}>
+    <Table
+      rows={site.endpoints}
+      columns={[
+        { label: "Endpoint", fit: "tight", isPlain: true, cell: ({ endpoint }) => <strong>{hostOf(endpoint)}</strong> },
+        {
+          label: "Its last answer",
+          fit: "wide",
+          cell: ({ at, status, meaning, waits_until }) => (
+            <>
+              <span class={`dot ${!at ? "quiet" : status === 200 || status === 202 ? "good" : "warn"}`}>{meaning}</span>
+              {waits_until && <small class="indented">It asked for a wait, until {clockOf(waits_until)} UTC.</small>}
+            </>
+          ),
+        },
+        { label: "When", fit: "tight", isPlain: true, cell: ({ at }) => at && <When at={at} /> },
+      ]}
+    />
+  </Card>
+);
+
+function Queue({ site }: { site: SiteView }) {
+  const { oldest_pending: oldest } = site;
+  const fills = [...(site.feed_reading ? [site.feed_reading] : []), ...site.fills];
+  const urls = `${sitePath(site)}/urls?state=`;
+  return (
+    <Card title="Queue">
+      <dl class="figures">
+        <Figure label="Pending" value={site.pending} href={`${urls}pending`} detail="not yet accepted" />
+        <Figure label="Accepted" value={site.accepted} href={`${urls}accepted`} detail="received by an endpoint" />
+        <Figure
+          label="Next drain"
+          value={site.draining ? "Now" : clockOf(site.next_drain_at).slice(0, 5)}
+          detail={!site.draining && <When at={site.next_drain_at} />}
+        />
+      </dl>
+      <Facts
+        rows={[
+          [
+            "Oldest pending",
+            oldest && (
+              <>
+                <OutsideLink url={oldest.url} />, queued <When at={oldest.queued_at} />
+              </>
+            ),
+          ],
+          ["Hourly feed", site.feed && <OutsideLink url={site.feed} />],
+        ]}
+      />
+      {fills.length > 0 && (
+        <div>
+          {fills.map((fill) => (
+            <Fill fill={fill} />
+          ))}
+        </div>
+      )}
+    </Card>
+  );
+}
+
+siteRoutes.get("/:id", async (c) => {
+  const site = await getSite(c.env, c.req.param("id"));
+  return showSitePage(
+    c,
+    site,
+    "Overview",
+    <>
+      {site.stuck_since && site.pending > 0 && (
+        <Note tone="warn" title="The queue is not moving">
+          <p>{site.stuck_reason}</p>
+          <p class="soft">
+            It has been so since <DateTime at={site.stuck_since} />. Nothing is lost: each drain tries again.
+          </p>
+        </Note>
+      )}
+      {site.key_state !== "verified" && <KeyFile site={site} />}
+      <Queue site={site} />
+      <Endpoints site={site} />
+      {site.key_state === "verified" && <KeyFile site={site} />}
+    </>,
+  );
+});
+
+siteRoutes.post("/:id/check-key", async (c) => c.redirect(sitePath(await checkSiteKey(c.env, c.req.param("id"))), 303));

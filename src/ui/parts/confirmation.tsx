@@ -1,0 +1,25 @@
+import type { PageContext } from "../router";
+import { Heading } from "./blocks";
+import { showPage } from "./layout";
+import { Action, LinkButton } from "./navigation";
+
+interface Question {
+  title: string;
+  /** What will be lost. */
+  loss: string;
+  back: string;
+}
+
+/** The answer is posted to the address of the question. */
+export const askBeforeDeleting = (c: PageContext, { title, loss, back }: Question) =>
+  showPage(
+    c,
+    { title },
+    <>
+      <Heading title={title} lead={`${loss} This cannot be undone.`} />
+      <div class="row">
+        <Action action={c.req.path} label="Delete for good" kind="danger" />
+        <LinkButton href={back} label="Keep it" />
+      </div>
+    </>,
+  );

@@ -1,0 +1,90 @@
+import { raw } from "hono/html";
+import type { Child } from "hono/jsx";
+import { VERSION } from "../../platform/product";
+import type { PageContext } from "../router";
+import { Icon } from "./icons";
+
+const SECTIONS = { Sites: "/", Crawls: "/crawls", Schedules: "/schedules", IndexNow: "/indexnow" };
+
+interface Frame {
+  title: string;
+  section?: keyof typeof SECTIONS;
+  /** How often the script fetches the page again. Without it the page stays as it is. */
+  refreshSeconds?: number | undefined;
+  isSignedOut?: boolean;
+}
+
+const Masthead = ({ section, isSignedOut }: Frame) => (
+  <header class="masthead">
+    <a class="skip" href="#content">
+      Skip to the content
+    </a>
+    <a class="wordmark" href="/">
+      <Icon name="metronome" />
+      Andante
+    </a>
+    {!isSignedOut && (
+      <>
+        <nav aria-label="Sections">
+          {Object.entries(SECTIONS).map(([name, href]) => (
+            <a href={href} aria-current={name === section ? "true" : undefined}>
+              {name}
+            </a>
+          ))}
+        </nav>
+        <a class="button" href="/start">
+          Start a crawl
+        </a>
+      </>
+    )}
+  </header>
+);
+
+const Footer = () => (
+  <footer>
+    <span>Andante {VERSION}</span>
+    <span>Times are in UTC</span>
+    <a href="/rules">Audit rules</a>
+    <a href="/openapi.json">API</a>
+    <form method="post" action="/sign-out">
+      <button class="button plain" type="submit">
+        Sign out
+      </button>
+    </form>
+  </footer>
+);
+
+export function showPage(c: PageContext, frame: Frame, content: Child) {
+  // The answer to a form cannot be fetched again.
+  const refresh = c.req.method === "GET" ? frame.refreshSeconds : undefined;
+  c.header("cache-control", "no-store");
+  return c.html(
+    <>
+      {raw("<!doctype html>")}
+      <html lang="en">
+        <head>
+          <meta charset="utf-8" />
+          <meta name="viewport" content="width=device-width, initial-scale=1" />
+          <meta name="robots" content="noindex" />
+          <title>{`${frame.title} · Andante`}</title>
+          <link rel="icon" href="/assets/icon.svg" />
+          <link rel="stylesheet" href="/assets/style.css" />
+          <script type="module" src="/assets/live.js" />
+        </head>
+        <body>
+          <Masthead {...frame} />
+          <main id="content" data-refresh={refresh}>
+            {content}
+            {refresh !== undefined && (
+              <noscript>
+                <small>Without JavaScript, this page does not update itself. Reload it to see the latest.</small>
+              </noscript>
+            )}
+          </main>
+          <p id="connection" role="status" />
+          {!frame.isSignedOut && <Footer />}
+        </body>
+      </html>
+    </>,
+  );
+}

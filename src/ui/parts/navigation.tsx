@@ -1,0 +1,89 @@
+import type { Child } from "hono/jsx";
+import { figure } from "../../platform/wording";
+import { type PageContext, withQuery } from "../router";
+
+export interface Choice {
+  label: string;
+  href: string;
+  isCurrent: boolean;
+  count?: number | undefined;
+}
+
+export const Tabs = ({ label, choices }: { label: string; choices: Choice[] }) => (
+  <nav class="tabs" aria-label={label}>
+    {choices.map(({ label, href, isCurrent }) => (
+      <a href={href} aria-current={isCurrent ? "page" : undefined}>
+        {label}
+      </a>
+    ))}
+  </nav>
+);
+
+export const Chips = ({ label, choices }: { label: string; choices: Choice[] }) => (
+  <nav class="chips row" aria-label={label}>
+    {choices.map(({ label, href, isCurrent, count }) => (
+      <a href={href} aria-current={isCurrent ? "true" : undefined}>
+        {label}
+        {count !== undefined && <span> {figure(count)}</span>}
+      </a>
+    ))}
+  </nav>
+);
+
+export function Pager({ c, next }: { c: PageContext; next: string | null }) {
+  const { cursor, ...query } = c.req.query();
+  if (!cursor && !next) return null;
+  return (
+    <div class="row">
+      {cursor && <LinkButton href={withQuery(c.req.path, query)} label="First page" />}
+      {next && <LinkButton href={withQuery(c.req.path, { ...query, cursor: next })} label="Next page" />}
+    </div>
+  );
+}
+
+type ButtonKind = "primary" | "danger" | "plain";
+
+export const LinkButton = ({ href, label, kind }: { href: string; label: string; kind?: ButtonKind }) => (
+  <a class={`button ${kind ?? ""}`} href={href}>
+    {label}
+  </a>
+);
+
+interface ActionProps {
+  action: string;
+  label: string;
+  kind?: ButtonKind;
+  values?: Record<string, string>;
+}
+
+/** A button that changes something. Its id keeps a live update from turning it into another under the user's hand. */
+export const Action = ({ action, label, kind, values = {} }: ActionProps) => (
+  <form method="post" action={action} id={withQuery(action, values)}>
+    {Object.entries(values).map(([name, value]) => (
+      <input type="hidden" name={name} value={value} />
+    ))}
+    <button class={`button ${kind ?? ""}`} type="submit">
+      {label}
+    </button>
+  </form>
+);
+
+/** A URL from outside is a link only if it is http or https. */
+export function OutsideLink({ url, children }: { url: string; children?: Child }) {
+  if (!/^https?:\/\//i.test(url)) return <span class="url">{url}</span>;
+  return (
+    <a class="url" href={url} rel="noreferrer">
+      {children ?? url}
+    </a>
+  );
+}
+
+/** The choices of one filter of this page, after "All". The page's other filters are kept. */
+export function chooseBy(c: PageContext, name: string, labels: Record<string, { label: string }>): Choice[] {
+  const { cursor: _, [name]: chosen = "", ...others } = c.req.query();
+  return Object.entries({ "": { label: "All" }, ...labels }).map(([value, { label }]) => ({
+    label,
+    href: withQuery(c.req.path, { ...others, [name]: value }),
+    isCurrent: value === chosen,
+  }));
+}

@@ -1,0 +1,71 @@
+import { listSchedules } from "../../watch/schedule-view";
+import { crawlPath } from "../crawl/standing";
+import { Badge, Card, Heading } from "../parts/blocks";
+import { showPage } from "../parts/layout";
+import { LinkButton, Pager } from "../parts/navigation";
+import { Table } from "../parts/table";
+import { When } from "../parts/time";
+import { createRouter, pagingOf } from "../router";
+import { schedulePath, scheduleStatusOf } from "./standing";
+
+export const listRoutes = createRouter();
+
+listRoutes.get("/", async (c) => {
+  const { items, next_cursor } = await listSchedules(c.env, pagingOf(c));
+  return showPage(
+    c,
+    {
+      title: "Schedules",
+      section: "Schedules",
+      refreshSeconds: items.some(({ last_run }) => last_run?.state === "running") ? 5 : 60,
+    },
+    <>
+      <Heading
+        title="Schedules"
+        lead="Crawl a site again and again, and learn what changed. A run can feed IndexNow, and report to a webhook."
+      >
+        <LinkButton href="/schedules/new" label="Add a schedule" kind="primary" />
+      </Heading>
+      <Card>
+        <Table
+          rows={items}
+          idOf={({ id }) => `schedule-${id}`}
+          empty="No schedule yet."
+          columns={[
+            {
+              label: "Schedule",
+              fit: "wide",
+              cell: (schedule) => (
+                <>
+                  <a class="name" href={schedulePath(schedule)}>
+                    {schedule.name}
+                  </a>
+                  <small>{schedule.crawl.url}</small>
+                </>
+              ),
+            },
+            {
+              label: "Standing",
+              fit: "tight",
+              isPlain: true,
+              cell: (schedule) => <Badge {...scheduleStatusOf(schedule)} />,
+            },
+            { label: "Cron", fit: "tight", cell: ({ cron }) => <code>{cron}</code> },
+            {
+              label: "Last run",
+              fit: "tight",
+              cell: ({ last_run: run }) =>
+                run && (
+                  <a href={crawlPath(run)}>
+                    <When at={run.created_at} />
+                  </a>
+                ),
+            },
+            { label: "Next run", fit: "tight", cell: ({ next_run }) => next_run && <When at={next_run} /> },
+          ]}
+        />
+        <Pager c={c} next={next_cursor} />
+      </Card>
+    </>,
+  );
+});

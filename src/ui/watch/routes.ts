@@ -1,0 +1,10 @@
+import { createRouter } from "../router";
+import { changeRoutes } from "./changes";
+import { editingRoutes } from "./editing";
+import { listRoutes } from "./list";
+import { scheduleRoutes } from "./schedule";
+
+export const watchRoutes = createRouter().route("/crawls", changeRoutes);
+
+// `/new` must come before `/:id`.
+for (const routes of [listRoutes, editingRoutes, scheduleRoutes]) watchRoutes.route("/schedules", routes);
