@@ -12,7 +12,7 @@ import { paint, stderr, stdout } from "../show/terminal";
 import { baselineText, readBaseline, withoutKnown } from "./baseline";
 import { readFindings } from "./findings";
 import { junitReport } from "./junit";
-import { saveFile } from "./save";
+import { saveFile, wholeExport } from "./save";
 import { EXIT, judge, type Terms, type Verdict } from "./verdict";
 
 export interface GateFlags extends Terms, ConnectionFlags {
@@ -110,7 +110,7 @@ export async function openGate(flags: GateFlags): Promise<(client: Client, crawl
     if (flags.junit) await saveFile(flags.junit, junitReport(crawl, verdict, await rulesThatRan(client, crawl)));
     for (const path of flags.export ?? []) {
       const { body } = await client.send(`${crawlPath(crawl.id)}/export/${basename(path)}`);
-      await saveFile(path, body ?? "");
+      await saveFile(path, body ? wholeExport(body) : "");
     }
   };
 }

@@ -1,4 +1,5 @@
 import { createRoute, z } from "@hono/zod-openapi";
+import { checkNotOwnAddress } from "../crawl/request-check";
 import { crawlView } from "../crawl/view";
 import { listingOf, pagingFields } from "../platform/paging";
 import { runSchedule } from "../watch/runs/starting";
@@ -25,7 +26,10 @@ scheduleRoutes.openapi(
     request: { body: jsonBody(scheduleRequest) },
     responses: { 201: jsonReply("The schedule", scheduleView), ...problemReplies },
   }),
-  async (c) => c.json(await createSchedule(c.env, c.req.valid("json")), 201),
+  async (c) => {
+    checkNotOwnAddress(c.req.valid("json").crawl, c.req.url);
+    return c.json(await createSchedule(c.env, c.req.valid("json")), 201);
+  },
 );
 
 scheduleRoutes.openapi(

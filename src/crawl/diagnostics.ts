@@ -23,7 +23,7 @@ export const diagnosticsView = z.object({
         headers: z.record(z.string(), z.string()).describe("Those that identify the limiter or the request"),
       }),
     )
-    .describe(`The latest ${MAX_REFUSALS}, oldest first. The journal has them all.`),
+    .describe(`The latest ${MAX_REFUSALS}, oldest first. The journal has more.`),
   advice: z.array(z.string()),
 });
 

@@ -70,6 +70,7 @@ export interface Lease {
   target: { origin: string; isAudited: boolean; headers: Record<string, string> };
   options: CrawlOptions;
   scope: Scope;
+  timeoutMs: number;
   allowPrivate: boolean;
   tasks: Task[];
 }
@@ -96,7 +97,7 @@ export type RobotsAnswer =
   | { kind: "unreadable"; status: number | null; cause: string };
 
 export type Ending =
-  | { kind: "settled"; result: Result; skippedLinks?: number; listedPages?: number }
+  | { kind: "settled"; result: Result; skippedLinks?: number }
   | { kind: "robots"; answer: RobotsAnswer }
   | { kind: "try_again" }
   | { kind: "unstarted" }

@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { MAX_URL_LENGTH } from "../parse/absolute-url";
 import { USER_AGENT } from "../platform/product";
 
-export const MAX_URL_LENGTH = 2048;
+export const MAX_TIMEOUT_S = 20;
 export const MAX_LISTED_URLS = 100_000;
 export const MAX_PAGES = 200_000;
 
@@ -11,7 +12,9 @@ const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+(\/|$))/i;
 export const typedUrl = z.string().transform((typed, context) => {
   const text = typed.trim();
   const url = text.startsWith("/") ? null : URL.parse(HAS_SCHEME.test(text) ? text : `https://${text}`);
-  if (!url || !/^https?:$/.test(url.protocol)) context.addIssue(`"${text.slice(0, 100)}" is not an http or https URL`);
+  // What stands before an @ may be a password.
+  const shown = text.replace(/^.*@/s, "…@").slice(0, 100);
+  if (!url || !/^https?:$/.test(url.protocol)) context.addIssue(`"${shown}" is not an http or https URL`);
   else if (url.username || url.password) context.addIssue("must not hold a password; use basic_auth");
   else if (url.href.length > MAX_URL_LENGTH) context.addIssue(`is longer than ${MAX_URL_LENGTH} characters`);
   else return url.href.replace(/#.*/, "");
@@ -68,7 +71,7 @@ export const crawlRequest = z
     max_pages: maxPages.default(50_000),
     max_depth: z.int().min(0).nullable().default(null),
     max_duration_s: maxDuration.default(86_400),
-    timeout_s: z.number().min(0.1).max(20).default(20),
+    timeout_s: z.number().min(0.1).max(MAX_TIMEOUT_S).default(MAX_TIMEOUT_S),
     retry_after_cap_s: z.number().min(0).max(3600).default(60),
     include: patterns.default([]),
     exclude: patterns.default([]),

@@ -108,7 +108,8 @@ function toConditions({ url, scope, outcome, status, search }: UrlFilters) {
 export async function listUrls(env: Env, crawlId: string, query: UrlFilters & Paging): Promise<Listing<UrlView>> {
   const { index, where, values } = toConditions(query);
   const after = readCursor(query, z.number()) ?? 0;
-  const upTo = where && !index ? after + MAX_EXAMINED : Number.MAX_SAFE_INTEGER;
+  const upTo =
+    where && !query.url && (!index || query.search || query.scope) ? after + MAX_EXAMINED : Number.MAX_SAFE_INTEGER;
   const [page, beyond] = await env.DB.batch<Row>([
     env.DB.prepare(
       `SELECT ${COLUMNS} FROM urls ${index} WHERE crawl_id = ?1 AND id > ?2 AND id <= ?3${where} ORDER BY id LIMIT ?4`,

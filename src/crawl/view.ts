@@ -50,7 +50,7 @@ export type Warning = z.output<typeof warning>;
 
 const pendingGroup = z.object({
   name: z.string(),
-  pattern: z.string().describe("To give to `exclude` or `only`"),
+  patterns: z.array(z.string()).describe("To give to `exclude` or `only`. None can single out the top level."),
   count: z.int(),
 });
 

@@ -1,4 +1,4 @@
-import { MAX_URL_LENGTH } from "../crawl/options";
+import { MAX_URL_LENGTH } from "../parse/absolute-url";
 import { keyDirectoryOf, type Site } from "./site";
 
 export interface Rejection {

@@ -7,8 +7,6 @@ import type { Site } from "./site";
 import { requestSiteFile } from "./site-request";
 
 const TIMEOUT_MS = 20 * SECOND_MS;
-/** Twice what the protocol allows in a file. It bounds a step's writes. */
-const MAX_ENTRIES = 100_000;
 
 /** How reading one file ended. Entries may have been handed over before a failure. */
 type FileEnding =
@@ -35,20 +33,9 @@ async function readAnswer({ status, headers, body }: Answer, onEntries: OnEntrie
       retryAfterMs: readRetryAfterMs(headers, Date.now()),
     };
   }
-  let room = MAX_ENTRIES;
-  const summary = await readSitemap(wholeBody(body), {
-    now: Date.now(),
-    onEntries: async (entries) => {
-      if (room > 0) await onEntries(entries.slice(0, room));
-      room -= entries.length;
-    },
-  });
+  const summary = await readSitemap(wholeBody(body), { now: Date.now(), onEntries });
   if (body.error) return { kind: "failed", problem: body.error, isPassing: true };
-  return {
-    kind: "read",
-    summary,
-    problem: room < 0 ? "it lists over 100,000 URLs, and the rest is ignored" : summary.error,
-  };
+  return { kind: "read", summary, problem: summary.error };
 }
 
 export async function readSitemapFile(env: Env, site: Site, url: string, onEntries: OnEntries): Promise<FileEnding> {

@@ -32,7 +32,7 @@ export async function reviveCrawls(env: Env): Promise<void> {
   );
   await sendJobs(env, deletions);
   for (const { id, created_at } of await runningCrawls(env.DB)) {
-    const exists = await retrying(() => crawlObject(env, id).wake());
-    if (!exists && Date.now() - created_at > STILLBORN_MS) await deleteCrawl(env, id);
+    const exists = await retrying(() => crawlObject(env, id).wake()).catch(console.error);
+    if (exists === false && Date.now() - created_at > STILLBORN_MS) await deleteCrawl(env, id);
   }
 }

@@ -89,11 +89,15 @@ export interface Report {
   refusal: Refusal;
 }
 
+// The state is one stored value of at most 2 MB. Past this a refusal still steps and holds, but has no journal entry.
+const MAX_UNJOURNALLED = 200;
+
 /** A 429 steps every crawl of the origin, once for each burst. A pause or a Retry-After holds them all. */
 export function applyRefusal(state: OriginState, report: Report, pausesMs: number[], now: number): void {
   const record = (member: Member | undefined, event: PaceEvent) =>
     member?.events.push({ ...event, at: now, number: ++state.eventCount });
-  record(state.members.get(report.crawlId), { event: "refusal", ...report.refusal });
+  const reporter = state.members.get(report.crawlId);
+  if (reporter && reporter.events.length < MAX_UNJOURNALLED) record(reporter, { event: "refusal", ...report.refusal });
 
   let hold = state.hold;
   if (report.refusal.status === 429 && report.epoch === state.epoch) {

@@ -19,7 +19,7 @@ export interface Ask {
 }
 
 export type Verdict =
-  | { kind: "granted"; epoch: number }
+  | { kind: "granted"; epoch: number; at: number }
   | { kind: "held"; until: number }
   | { kind: "later"; until: number }
   | { kind: "halted" };
@@ -82,7 +82,7 @@ export class Pacer {
     // Never before the ask: time in which nobody waited earns no burst.
     const countsAt = Math.max(dueAt, ask.askedAt, now - Math.min(...[...ceilings.values()].map(graceMs)));
     for (const name of ceilings.keys()) this.clocks.set(name, countsAt);
-    return { kind: "granted", epoch: state.epoch };
+    return { kind: "granted", epoch: state.epoch, at: now };
   }
 
   release(slot: string): void {

@@ -1,4 +1,4 @@
-const MAX_URL_LENGTH = 2048;
+export const MAX_URL_LENGTH = 2048;
 
 export const hasWebScheme = (text: string) => /^https?:\/\//i.test(text);
 

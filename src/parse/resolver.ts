@@ -1,4 +1,5 @@
-const MAX_URL_CHARS = 2048;
+import { MAX_URL_LENGTH } from "./absolute-url";
+
 const MAX_FRAGMENT_CHARS = 500;
 
 /** The production origin of a staging site, and the staged origin that takes its place. */
@@ -66,7 +67,7 @@ export class Resolver {
     const { alias } = this;
     const url =
       alias && found.url.startsWith(`${alias.from}/`) ? alias.to + found.url.slice(alias.from.length) : found.url;
-    if (url.length > MAX_URL_CHARS) return "too_long";
+    if (url.length > MAX_URL_LENGTH) return "too_long";
     const hasFragment = hashAt >= 0 && href.length - hashAt <= MAX_FRAGMENT_CHARS;
     return { url, fragment: hasFragment ? href.slice(hashAt + 1).replace(/[\p{Cc}\p{Cs}]/gu, "") : "" };
   }
@@ -80,7 +81,7 @@ export class Resolver {
 
   private parse(address: string): Resolved {
     if (OTHER_SCHEME.test(address)) return "unchecked";
-    if (address.length > MAX_URL_CHARS) return "too_long";
+    if (address.length > MAX_URL_LENGTH) return "too_long";
     const known = this.parsed.get(address) ?? parseAddress(address, this.base);
     this.parsed.set(address, known);
     return known;
@@ -93,5 +94,5 @@ function parseAddress(address: string, base: string): Resolved {
   if (!url) return "malformed";
   const { href } = url;
   if (!isAbsolute(href) || (href.includes("@") && (url.username || url.password))) return "unchecked";
-  return href.length - 1 > MAX_URL_CHARS ? "too_long" : { url: href.slice(0, -1), fragment: "" };
+  return href.length - 1 > MAX_URL_LENGTH ? "too_long" : { url: href.slice(0, -1), fragment: "" };
 }

@@ -13,7 +13,8 @@ export function robotsText(bytes: Uint8Array): string {
   for (let start = 0; start < kept.length; start += PIECE_BYTES) {
     text += String.fromCharCode(...kept.subarray(start, start + PIECE_BYTES));
   }
-  return text;
+  // A control byte means nothing here, and would take six characters where the text is stored as JSON.
+  return text.replace(/[^\t\n\r -\xFF]/g, "\x7F");
 }
 
 export interface Directive {

@@ -12,7 +12,7 @@ export interface SitemapSummary {
   entries: number;
   /** The file was read to its end, so a URL that was not handed over is not in it. */
   isComplete: boolean;
-  /** It passes the protocol's 50,000 entries, which are read all the same, or its 50 MB, where reading stops. */
+  /** It passes the protocol's 50,000 entries, or its 50 MB. Reading stops at twice the one, or at the other. */
   isTooLarge: boolean;
   /** Why it is not complete, as a clause: "it is an HTML page". */
   error: string | null;
@@ -27,6 +27,8 @@ interface SitemapOptions {
 }
 
 const MAX_ENTRIES = 50_000;
+// Twice what the protocol allows. 50 MB of short URLs would be millions, and more writes than one invocation may make.
+const MAX_ENTRIES_READ = 2 * MAX_ENTRIES;
 const MAX_LINE_CHARS = 100_000;
 const MAX_LINES_BEFORE_URL = 100;
 const NOT_A_SITEMAP = "it is neither XML nor a list of URLs";
@@ -79,6 +81,7 @@ export async function readSitemap(
         if (!reader && !text.trim()) continue;
         reader ??= text.trimStart().startsWith("<") ? new XmlReader(entries) : new LineReader(entries);
         reader.write(text);
+        if (entries.count > MAX_ENTRIES_READ) throw new Error("it lists over 100,000 URLs, and the rest is ignored");
         if (entries.isFull) yield entries.take();
       }
       if (!reader) throw new Error("it is empty");

@@ -1,5 +1,7 @@
 import { Problem } from "./problem";
 
+export const BREAK_NOTICE = "EXPORT INCOMPLETE.";
+
 export interface Download {
   fileName: string;
   contentType: string;
@@ -22,7 +24,7 @@ export async function downloadResponse(download: Download, pieces: AsyncGenerato
     } catch (error) {
       const cause = error instanceof Problem ? error.message : "Download it again. The Worker's log has the cause.";
       // A proxy may pass a broken transfer on as a short one, so the file itself must tell.
-      yield encoder.encode(download.breakOff(`EXPORT INCOMPLETE. ${cause}`));
+      yield encoder.encode(download.breakOff(`${BREAK_NOTICE} ${cause}`));
       throw error;
     }
   }

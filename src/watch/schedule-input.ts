@@ -2,9 +2,10 @@
 import { Webhook as Signer } from "standardwebhooks";
 import { z } from "zod";
 import { SEVERITIES } from "../audit/rules/rule";
-import { type CrawlRequest, crawlRequest, MAX_URL_LENGTH } from "../crawl/options";
+import { type CrawlRequest, crawlRequest } from "../crawl/options";
 import { givenUrls } from "../crawl/request-check";
 import { credentialHeaders, scopeOf } from "../crawl/scope";
+import { MAX_URL_LENGTH } from "../parse/absolute-url";
 import { invalidField, parseInput } from "../platform/problem";
 import { cronExpression } from "./cron";
 import type { Webhook } from "./schedule";

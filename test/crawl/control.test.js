@@ -1,7 +1,7 @@
 import { env } from "cloudflare:workers";
 import { describe, expect, it } from "vitest";
 import { api, BASE, call, crawlToEnd, list, problem, startCrawl, until } from "../kit/service";
-import { catalogue, html, openSite, range, refused } from "../kit/web";
+import { catalogue, html, openSite, range, refused, text } from "../kit/web";
 
 describe("starting a crawl", () => {
   const url = "https://nowhere.example";
@@ -10,6 +10,7 @@ describe("starting a crawl", () => {
     [{}, /^url: give exactly one/],
     [{ url, urls: [url] }, /^url: give exactly one/],
     [{ url: "ftp://example.com" }, /^url: "ftp:\/\/example.com" is not an http/],
+    [{ url: "ftp://me:pw@example.com" }, /^url: "…@example.com" is not an http/],
     [{ url: "https://me:pw@example.com" }, /^url: .*basic_auth/],
     [{ url: `${url}/${"x".repeat(2048)}` }, /^url: is longer than 2048/],
     [{ url: "http://localhost:3000" }, /^url: localhost is a private address/],
@@ -124,11 +125,42 @@ describe.concurrent("limits, stop and resume", () => {
       ["size", 6],
     ]);
 
-    await crawl.resume({ max_pages: 100, only: [by_segment[1].pattern] });
+    await crawl.resume({ max_pages: 100, only: by_segment[1].patterns });
     expect(await crawl.ended()).toMatchObject({ stop_reason: "only", counts: { pending: 7 } });
-    await crawl.resume({ exclude: [by_parameter[1].pattern] });
+    await crawl.resume({ exclude: by_parameter[1].patterns });
     expect(await crawl.ended()).toMatchObject({ state: "finished", counts: { discovered: 4, pending: 0 } });
     expect(site.paths()).toEqual(["/", "/blog/a", "/blog/b", "/about"]);
+  });
+
+  it("offers only patterns that match what they count", async () => {
+    const site = openSite({ "/": html(["/about", "/?id=1", "/?a=1&id=2", "/?utm_id=3", "/?print"]) });
+    const crawl = await crawlToEnd({ url: site.origin, max_pages: 1 });
+    const { by_segment, by_parameter } = await api("GET", `${crawl.path}/pending`);
+    expect(by_segment).toEqual([{ name: "/", patterns: [], count: 5 }]);
+    const exclude = by_parameter
+      .filter(({ name }) => ["id", "print"].includes(name))
+      .flatMap(({ patterns }) => patterns);
+    await crawl.resume({ max_pages: 9, exclude });
+    await crawl.ended();
+    expect(site.paths()).toEqual(["/", "/about", "/?utm_id=3"]);
+  });
+
+  it("still counts a refusal whose retry was stopped and then excluded", async () => {
+    const crawl = await crawlToEnd({ url: openSite(catalogue(1, () => refused("30"))).origin });
+    await crawl.resume({ retry: ["429"] });
+    await crawl.stop();
+    await crawl.ended();
+    await crawl.resume({ exclude: ["/p/"] });
+    expect(await crawl.ended()).toMatchObject({ counts: { by_status: { 429: 1 } }, coverage: { complete: false } });
+  });
+
+  it("obeys the robots.txt that a password uncovers at a resume", async () => {
+    const behind = (hit) => (hit.path === "/robots.txt" ? text("User-agent: *\nDisallow: /p/0") : catalogue(2)(hit));
+    const site = openSite((hit) => (hit.headers.authorization ? behind(hit) : { status: 401 }));
+    const crawl = await crawlToEnd({ url: site.origin });
+    await crawl.resume({ basic_auth: { username: "audit", password: "pw" }, retry: ["refused"] });
+    await crawl.ended();
+    expect(site.paths()).toEqual(["/", "/", "/p/1"]);
   });
 
   it("takes a password at a resume, and asks again for what was denied", async () => {

@@ -76,6 +76,22 @@ describe("what a crawl requests", () => {
     expect(result.warnings).toMatchObject([{ code: "skipped_too_long", count: 1 }]);
   });
 
+  it("takes in a page of many links that are each near the limit", async () => {
+    const site = openSite({ "/": html(range(1500).map((n) => `/${n}`.padEnd(1900, "x"))) });
+    const { result } = await crawlToEnd({ url: site.origin, max_pages: 1 });
+    expect(result.counts).toMatchObject({ by_status: { 200: 1 }, pending: 1500, requests: 2 });
+  });
+
+  it("follows the links of an asset that turns out to be a page", async () => {
+    const replies = {
+      "/": html(["/slow"], { body: '<img src="/both"><img src="/quick">' }),
+      "/slow": { ...html(["/both", "/quick"]), delay: 2000 },
+      "/both": { ...html(["/behind"]), delay: 2500 },
+      "/quick": html(["/beyond"]),
+    };
+    expect(await requestedOn(replies)).toEqual(expect.arrayContaining(["/behind", "/beyond"]));
+  });
+
   it("keeps to include and exclude, but always reads the start and the assets of what it reads", async () => {
     const links = ["/blog/a", "/blog/a?sort=up", "/shop/b"];
     const replies = { "/": html(links, { body: '<img src="/a.gif">' }) };
@@ -152,6 +168,12 @@ describe("robots.txt", () => {
       { outcome: "robots_blocked", status: null, robots_rule: "line 2: Disallow: /" },
     ]);
     expect(crawl.result.coverage.reasons).toEqual(["No HTML page was read.", "robots.txt forbids 1 URL."]);
+  });
+
+  it("is stored and obeyed although it is full of control bytes", async () => {
+    const site = withRobots(text(`User-agent: *\nDisallow: /p/0\n${"\x01".repeat(450_000)}`));
+    await crawlToEnd({ url: site.origin });
+    expect(site.paths()).toEqual(["/", "/p/1"]);
   });
 
   it("binds Andante by no other crawler's group", async () => {
@@ -260,6 +282,19 @@ describe("sitemaps", () => {
     });
   });
 
+  it("count a URL once, however many list it", async () => {
+    const site = openSite(({ path }) => {
+      if (path === "/sitemap.xml") return index(range(5).map((n) => `${site.origin}/map-${n}`));
+      return path.startsWith("/map") ? urlset([`${site.origin}/`]) : catalogue(0)({ path });
+    });
+    expect((await crawlToEnd({ url: site.origin, sitemaps: true, max_pages: 2 })).result.warnings).toEqual([]);
+  });
+
+  it("are not missed where the guessed /sitemap.xml answers 403", async () => {
+    const site = openSite({ "/": html(), "/sitemap.xml": { status: 403 } });
+    expect((await crawlToEnd({ url: site.origin, sitemaps: true })).result.coverage.complete).toBe(true);
+  });
+
   it("add no page beyond max_depth", async () => {
     const site = siteOf((origin) => ({
       "/": { ...html(["/a"]), delay: 50 },
@@ -276,6 +311,7 @@ describe("sitemaps", () => {
     const site = openSite(replies);
     const crawl = await crawlToEnd({ url: site.origin, sitemaps: true });
     expect(codes(crawl.result)).toEqual(["sitemap_unread"]);
+    expect(crawl.result.coverage.reasons).toEqual(["1 sitemap could not be fetched."]);
     replies["/sitemap.xml"] = urlset([`${site.origin}/orphan`]);
     await crawl.resume({ retry: ["429"] });
     expect(await crawl.ended()).toMatchObject({ warnings: [], counts: { response: 2 } });

@@ -69,6 +69,16 @@ describe.concurrent("what is kept", () => {
     expect(await crawl.journal({ event: "hold" })).toEqual([]);
   });
 
+  it("takes a failing image for a finding, and not for a gap in coverage", async () => {
+    const site = openSite({
+      "/": html([], { body: '<img src="/a.png"><img src="/b.png">' }),
+      "/a.png": { status: 500 },
+      "/b.png": { status: 403 },
+    });
+    const { result } = await crawlToEnd({ url: site.origin });
+    expect([result.coverage.complete, warning(result, "partial_analysis").server_errors]).toEqual([true, 1]);
+  });
+
   it("does not read a bot challenge as content, even with a 200", async () => {
     const site = openSite({
       "/": { body: '<META NAME="ROBOTS" CONTENT="NOINDEX, NOFOLLOW">Incapsula incident ID: 1' },
@@ -108,6 +118,16 @@ describe("a page past the limit", () => {
     const crawl = await crawlToEnd({ url: site.origin, exclude: ["/p/2"] });
     expect((await crawl.urls({ search: "huge" })).map(({ truncated }) => truncated)).toEqual([false, true]);
     expect(crawl.result.coverage.reasons).toEqual(["1 page could not be read in full."]);
+  });
+});
+
+describe("many large pages at once", () => {
+  it("are all read, a few at a time", async () => {
+    const site = openSite(
+      catalogue(16, (index) => ({ body: "<title>Large</title>".padEnd(index % 2 ? 500_000 : 1_500_000), delay: 200 })),
+    );
+    const { result } = await crawlToEnd({ url: site.origin, concurrency: 16 });
+    expect(result).toMatchObject({ counts: { requests: 18 }, coverage: { complete: true, pages_audited: 17 } });
   });
 });
 
@@ -237,6 +257,13 @@ describe.concurrent("external links", () => {
     expect(asked).toBeLessThan(8);
     expect(crawl.result.external).toMatchObject({ deferred: 8 - asked, by_status: { 429: asked } });
     expect(crawl.result.warnings.map(({ code }) => code)).toEqual(["external_deferred"]);
+  });
+
+  it("are deferred on a host that keeps timing out", async () => {
+    const other = openSite(() => ({ delay: 5000 }));
+    const { result } = await crawlToEnd({ url: openSite({ "/": html(linksTo(other, 100)) }).origin, timeout_s: 0.5 });
+    expect(other.hits.length).toBeLessThan(30);
+    expect(result).toMatchObject({ state: "finished", external: { deferred: 100 }, coverage: { complete: true } });
   });
 
   it("wait out a short Retry-After", async () => {

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { extendHold, NO_HOLD } from "../../src/pacing/hold";
 import { freshLadder, stepDown } from "../../src/pacing/ladder";
+import { LapseWatch } from "../../src/pacing/lapse";
 import { applyRefusal, applyTerms, freshOrigin } from "../../src/pacing/origin-state";
 import { Pacer } from "../../src/pacing/pacer";
 import { holdMsOf, readRetryAfterMs } from "../../src/pacing/retry-after";
@@ -230,6 +231,22 @@ describe("the pacer", () => {
       "granted",
       "held",
     ]);
+  });
+});
+
+describe("a permit", () => {
+  it("lapses after 250 ms, whatever the distance to the origin and however its clock is set", () => {
+    fc.assert(
+      fc.property(fc.integer({ min: -5000, max: 5000 }), (offsetMs) => {
+        const watch = new LapseWatch();
+        expect([0, 250, 251, 10].map((lateMs) => watch.hasLapsed(NOW, NOW + offsetMs + lateMs))).toEqual([
+          false,
+          false,
+          true,
+          false,
+        ]);
+      }),
+    );
   });
 });
 

@@ -1,9 +1,9 @@
 import { guardAddress } from "../../net/address-guard";
+import { MAX_URL_LENGTH } from "../../parse/absolute-url";
 import { type Find, NOT_ADMITTED, NOT_INTERNAL, type SitemapSource } from "../lease";
-import { MAX_URL_LENGTH } from "../options";
 import { applyAlias, hostKey, isInternal, isTrap, MAX_INTERNAL_ORIGINS, stagingAlias } from "../scope";
 import type { Crawl } from "./crawl";
-import { addEntry, moveEntry, pendingState } from "./entries";
+import { addEntry, moveEntry, pendingState, updateEntry } from "./entries";
 import { type Entry, keyOf } from "./frontier";
 import { type AuditedLane, auditedLanes, type CrawlState, freshAuditedLane, type SkipReason } from "./state";
 
@@ -55,6 +55,8 @@ function limitPassed(state: CrawlState, offer: Offer, url: URL, isOwn: boolean):
   if (offer.url.length > MAX_URL_LENGTH) return "too_long";
   if (offer.role === "sitemap") return state.sitemaps >= MAX_SITEMAPS ? "sitemaps" : null;
   if (state.lastId >= MAX_KNOWN_URLS || state.knownChars >= MAX_KNOWN_CHARS) return "known_urls";
+  // Some room is kept for the links of the pages that are fetched.
+  if (offer.isListed && state.lastId >= MAX_KNOWN_URLS * 0.8) return "known_urls";
   if (!isOwn) return state.counts.external.discovered >= MAX_EXTERNAL_CHECKS ? "external_checks" : null;
   return offer.via !== "user" && isTrap(url) ? "trap" : null;
 }
@@ -110,6 +112,7 @@ export function admitAll(crawl: Crawl, offers: Offer[]): number[] {
   return offers.map((offer) => {
     const entry = known.get(keyOf(offer));
     if (entry) {
+      if (offer.isListed && entry.isInternal && !entry.isListed) updateEntry(crawl, entry, { isListed: true });
       reconsider(crawl, entry, offer);
       return offer.via === "sitemap" && !entry.isInternal ? NOT_INTERNAL : entry.id;
     }
@@ -128,7 +131,7 @@ export function offerOf(source: Entry, [, kind, url]: Find): Offer {
   }
   if (kind === "sitemap")
     return sitemapOffer(url, { source: "index", parent: foundOn, depth: (sitemap?.depth ?? 0) + 1 });
-  if (role === "sitemap") return { url, via: "sitemap", role: kind, depth: null, foundOn };
+  if (role === "sitemap") return { url, via: "sitemap", role: kind, depth: null, foundOn, isListed: true };
   return { url, via: "link", role: kind, depth: depth === null ? null : depth + 1, foundOn };
 }
 

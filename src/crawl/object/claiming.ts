@@ -1,8 +1,9 @@
 import { type Lease, type Skip, SLOTS_PER_TURN, START_WINDOW_MS, type Task } from "../lease";
+import { MAX_TIMEOUT_S } from "../options";
 import { credentialHeaders } from "../scope";
 import type { Crawl } from "./crawl";
 import { type Entry, keyOf } from "./frontier";
-import { batchSize, MAX_GUEST_WAIT_MS, turnsWanted, vacancies } from "./lanes";
+import { batchSize, turnsWanted, vacancies } from "./lanes";
 import { nextInLine } from "./order";
 import { needsRobots, robotsSkip, robotsTask } from "./robots-gate";
 import type { Lane } from "./state";
@@ -19,8 +20,7 @@ function skipOf(crawl: Crawl, lane: Lane, entry: Entry): Skip | null {
     return { outcome: "network_error", error, isRefused: true };
   }
   if (lane.isAudited) return robotsSkip(crawl, lane, entry.url);
-  const error = `Not checked: the host asked for a wait of over ${MAX_GUEST_WAIT_MS / 1000} s`;
-  return lane.isDeferring ? { outcome: "deferred", error } : null;
+  return lane.deferral === null ? null : { outcome: "deferred", error: `Not checked: ${lane.deferral}` };
 }
 
 function toTask(entry: Entry, skip: Skip | null): Task {
@@ -83,6 +83,8 @@ export function claim(crawl: Crawl, origin: string, now: number): Lease | null {
   if (isRobots) lane.robots.ceilingWhenAsked = lane.ladder.ceiling;
   const taken = isRobots ? [] : takeEntries(crawl, lane);
   const tasks = isRobots ? [robotsTask(crawl, lane)] : taken.map(({ entry, skip }) => toTask(entry, skip));
+  // A sitemap is stored while it streams, and that time is not the site's.
+  const timeoutMs = (tasks[0]?.kind === "sitemap" ? MAX_TIMEOUT_S : state.options.timeout_s) * 1000;
   const number = ++state.lastLease;
   crawl.put(
     `lease ${number}`,
@@ -97,7 +99,7 @@ export function claim(crawl: Crawl, origin: string, now: number): Lease | null {
       ...taken.map(({ entry }) => (entry.role === "page" ? entry.depth : null) ?? Number.POSITIVE_INFINITY),
     ),
     workingUntil: now + START_WINDOW_MS,
-    expiresAt: now + START_WINDOW_MS + state.options.timeout_s * 1000 + WRITE_MS,
+    expiresAt: now + START_WINDOW_MS + timeoutMs + WRITE_MS,
   });
 
   const url = new URL(tasks[0]?.url ?? origin);
@@ -105,5 +107,5 @@ export function claim(crawl: Crawl, origin: string, now: number): Lease | null {
   const headers = { "user-agent": state.options.user_agent, accept: "text/html,*/*;q=0.8", ...credentials };
   const target = { origin: url.origin, isAudited: state.lanes.get(url.origin)?.isAudited === true, headers };
   const { options, scope, allowPrivate } = state;
-  return { crawlId: state.id, number, origin, target, options, scope, allowPrivate, tasks };
+  return { crawlId: state.id, number, origin, target, options, scope, timeoutMs, allowPrivate, tasks };
 }

@@ -1,5 +1,6 @@
 // A crawl's course from its start to its end, and what the passing of time does to it.
 import { robotsText } from "../../parse/robots";
+import { HOUR_MS } from "../../platform/time";
 import type { Credentials } from "../options";
 import { admitAll, seekSitemaps } from "./admission";
 import { coverageOf, describeStop } from "./coverage";
@@ -8,10 +9,12 @@ import { enqueue } from "./entries";
 import { rotateGuestLanes } from "./lanes";
 import { nextInLine } from "./order";
 import { reviseStep } from "./resuming";
+import { needsRobots } from "./robots-gate";
 import { takeBack } from "./settling";
 import { addToJournal, auditedLanes, type CrawlState, close, deadlineOf, type End } from "./state";
 
-const SEEDS_PER_LOOKUP = 400;
+// Many times what the largest crawl needs. A step that always dies must not keep the crawl running for ever.
+const MAX_ANALYSIS_MS = 2 * HOUR_MS;
 
 export interface Seeding {
   urls: string[];
@@ -35,12 +38,10 @@ export function begin(crawl: Crawl, { urls, credentials, givenRobots }: Seeding,
     isStart: true,
     isLanding: mode === "site",
   } as const;
-  for (let start = 0; start < urls.length; start += SEEDS_PER_LOOKUP) {
-    admitAll(
-      crawl,
-      urls.slice(start, start + SEEDS_PER_LOOKUP).map((given) => ({ ...seed, url: given })),
-    );
-  }
+  admitAll(
+    crawl,
+    urls.map((given) => ({ ...seed, url: given })),
+  );
   const subject = mode === "site" ? `at ${url}` : `on ${listed} listed URLs`;
   const message = `Started ${subject}, with a ceiling of ${rate} a second${proxy ? `, through the relay ${proxy}` : ""}.`;
   addToJournal(state, { at: now, event: "start", message, url, rate, egress: proxy ?? "direct" });
@@ -54,11 +55,11 @@ export function stop(state: CrawlState, now: number): void {
   close(state, stoppedBy("manual"));
 }
 
-function seekDueSitemaps(crawl: Crawl): void {
+function seekDueSitemaps(crawl: Crawl, now: number): void {
   const { options, openLandings } = crawl.state;
   if (!options.sitemaps || options.mode !== "site" || openLandings > 0) return;
   for (const lane of auditedLanes(crawl.state)) {
-    if (lane.hasSoughtSitemaps || lane.robots.readAt === null) continue;
+    if (lane.hasSoughtSitemaps || lane.robots.failure || needsRobots(lane, now)) continue;
     lane.hasSoughtSitemaps = true;
     seekSitemaps(crawl, lane.origin);
   }
@@ -76,13 +77,18 @@ function closeIfDry(crawl: Crawl): void {
 /** Does whatever has come due. It runs after every change, so the alarm only has to cause one. */
 export function catchUp(crawl: Crawl, now: number): void {
   const { state, frontier } = crawl;
+  if (state.stage === "analysing" && now - state.analysingSince > MAX_ANALYSIS_MS) {
+    const message = "The analysis did not finish in two hours. The Worker's log has the cause. Resume to try again.";
+    state.end = { state: "failed", stop_reason: null, error: { code: "analysis_failed", message } };
+    conclude(state, state.generation, now);
+  }
   if (state.stage !== "crawling" && state.stage !== "closing") return;
-  for (const [number, { expiresAt }] of state.leases) if (expiresAt <= now) takeBack(crawl, number);
+  for (const [number, { expiresAt }] of state.leases) if (expiresAt <= now) takeBack(crawl, number, now);
   for (const entry of frontier.takeDue(state.stage === "crawling" ? now : Number.MAX_SAFE_INTEGER))
     enqueue(crawl, entry);
   if (state.stage !== "crawling") return;
   reviseStep(crawl);
-  seekDueSitemaps(crawl);
+  seekDueSitemaps(crawl, now);
   rotateGuestLanes(crawl, now);
   closeIfDry(crawl);
   if (now >= deadlineOf(state)) close(state, stoppedBy("max_duration"));
@@ -101,8 +107,9 @@ export function nextDeadline({ state, frontier }: Crawl, now: number): number {
 }
 
 export function beginAnalysis(state: CrawlState, now: number): void {
+  for (const lane of auditedLanes(state)) lane.measuredRate = 0;
   const earlierRunsMs = state.earlierRunsMs + now - state.runStartedAt;
-  Object.assign(state, { stage: "analysing", generation: state.generation + 1, earlierRunsMs });
+  Object.assign(state, { stage: "analysing", generation: state.generation + 1, analysingSince: now, earlierRunsMs });
   addToJournal(state, { at: now, event: "analysis", message: "Fetching is over. Analysing what was read." });
 }
 

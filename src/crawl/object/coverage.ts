@@ -1,7 +1,7 @@
 // Says plainly what a crawl could not see.
 import { isServerError } from "../../pacing/retry-after";
+import { MAX_URL_LENGTH } from "../../parse/absolute-url";
 import { counted, figure } from "../../platform/wording";
-import { MAX_URL_LENGTH } from "../options";
 import { MAX_INTERNAL_ORIGINS } from "../scope";
 import type { CrawlView, Warning } from "../view";
 import { MAX_EXTERNAL_CHECKS, MAX_KNOWN_URLS, MAX_SITEMAPS } from "./admission";
@@ -36,8 +36,7 @@ function failuresOf({ counts: { internal } }: CrawlState) {
   };
 }
 
-function describeFailures(state: CrawlState): string[] {
-  const { rate_limited, server_errors, network_errors } = failuresOf(state);
+function describeFailures({ rate_limited, server_errors, network_errors }: ReturnType<typeof failuresOf>): string[] {
   return [
     rate_limited > 0 && `${counted(rate_limited, "URL")} answered 429`,
     server_errors > 0 && `${counted(server_errors, "URL")} answered with a server error`,
@@ -50,7 +49,7 @@ export function warningsOf(state: CrawlState): Warning[] {
   const warnings: Warning[] = [];
   const warn = (count: number, code: string, message: string) => count > 0 && warnings.push({ code, message, count });
 
-  const failures = describeFailures(state);
+  const failures = describeFailures(failuresOf(state));
   if (failures.length > 0) {
     const message = `${failures.join(", ")}. The content of those pages, and links found only there, were not analysed. Resume with retry to ask again.`;
     warnings.push({ code: "partial_analysis", message, ...failuresOf(state) });
@@ -60,7 +59,7 @@ export function warningsOf(state: CrawlState): Warning[] {
     warnings.push({ code: "concurrent_crawl", message });
   }
   if (listedPages > options.max_pages) {
-    const message = `The sitemaps list ${counted(listedPages, "URL")}, but max_pages is ${figure(options.max_pages)}.`;
+    const message = `The sitemaps list at least ${counted(listedPages, "URL")}, but max_pages is ${figure(options.max_pages)}.`;
     warn(listedPages, "sitemap_exceeds_max_pages", message);
   }
   const { challenged, sitemapsUnread, robotsGaveUp } = tally;
@@ -83,7 +82,7 @@ export function warningsOf(state: CrawlState): Warning[] {
   warn(
     deferred,
     "external_deferred",
-    `Deferred ${counted(deferred, "external link")}, because the host asked for a long wait.`,
+    `Deferred ${counted(deferred, "external link")}. Resume with retry to check them.`,
   );
   for (const { origin, robots, isPrimary } of auditedLanes(state)) {
     if (!robots.failure || isPrimary) continue;
@@ -102,7 +101,7 @@ function describeEnd({ end, counts }: CrawlState): string | null {
   if (end.error) return `The crawl failed: ${end.error.message.replace(/\.$/, "")}`;
   return (
     end.stop_reason &&
-    `${describeStop(end.stop_reason)}, with ${counted(counts.internal.pending, "URL")} not yet fetched`
+    `${describeStop(end.stop_reason)}, with ${counted(counts.internal.pending + counts.external.pending, "URL")} not yet fetched`
   );
 }
 
@@ -111,15 +110,22 @@ export function coverageOf(state: CrawlState): CrawlView["coverage"] {
   const { robots_blocked, discovered } = state.counts.internal;
   const isList = options.mode !== "site";
   const readNothing = end !== null && (isList ? discovered === 0 : tally.pagesAudited === 0);
-  const overLimits = (skipped.known_urls ?? 0) + (skipped.origins ?? 0);
+  const overLimits = (skipped.known_urls ?? 0) + (skipped.origins ?? 0) + (skipped.sitemaps ?? 0);
+  const failures = failuresOf(state);
   const reasons = [
     describeEnd(state),
     readNothing && "No HTML page was read",
     (readNothing || isList) && robots_blocked > 0 && `robots.txt forbids ${counted(robots_blocked, "URL")}`,
-    ...describeFailures(state),
+    // An image that fails is a finding, and hides no page.
+    ...describeFailures({
+      ...failures,
+      server_errors: failures.server_errors - tally.assetErrors,
+      network_errors: failures.network_errors - tally.assetsUnanswered,
+    }),
     tally.denied > 0 && `${counted(tally.denied, "URL")} denied access, as with 401 or 403`,
     tally.challenged > 0 && `${counted(tally.challenged, "URL")} answered with a bot challenge`,
     tally.cutShort > 0 && `${counted(tally.cutShort, "page")} could not be read in full`,
+    tally.sitemapsUnread > 0 && `${counted(tally.sitemapsUnread, "sitemap")} could not be fetched`,
     tally.robotsGaveUp > 0 && `robots.txt could not be matched against ${counted(tally.robotsGaveUp, "URL")}`,
     overLimits > 0 && `The crawl's limits left out ${counted(overLimits, "link")}`,
   ].flatMap((reason) => (reason ? [`${reason}.`] : []));

@@ -9,10 +9,12 @@ import type { CrawlState } from "./state";
 /** Turned away by a rule rather than by a rate limit. */
 export const isDenied = ({ status, isChallenge }: Result) => !isChallenge && [401, 403, 430, 999].includes(status ?? 0);
 
-export const isUnread = (result: Result) =>
-  result.status === null
-    ? result.outcome !== "robots_blocked"
-    : result.status === 429 || isServerError(result.status) || isDenied(result) || result.isChallenge === true;
+/** Many hosts answer 403 or 500 for a file that they do not have, so that counts only if something named the file. */
+function isUnreadSitemap({ result, sitemap }: Entry): boolean {
+  if (!result || result.outcome === "robots_blocked") return false;
+  if (result.status === null || result.status === 429) return true;
+  return sitemap?.source !== "default" && (isServerError(result.status) || isDenied(result));
+}
 
 function countResult({ counts, tally }: CrawlState, entry: Entry, result: Result, change: number): void {
   const scope = entry.isInternal ? counts.internal : counts.external;
@@ -25,7 +27,9 @@ function countResult({ counts, tally }: CrawlState, entry: Entry, result: Result
   if (result.isHtml && entry.role === "page") tally.pagesAudited += change;
   if (result.isChallenge) tally.challenged += change;
   if (result.isCutShort) tally.cutShort += change;
-  if (isDenied(result)) tally.denied += change;
+  if (entry.role === "page" && isDenied(result)) tally.denied += change;
+  if (entry.role === "asset" && isServerError(result.status ?? 0)) tally.assetErrors += change;
+  if (entry.role === "asset" && result.outcome === "network_error") tally.assetsUnanswered += change;
 }
 
 /** Adds the entry to every count that it belongs in, or takes it out. */
@@ -33,11 +37,12 @@ function count({ state, pendingPatterns }: Crawl, entry: Entry, change: 1 | -1):
   if (entry.state === "excluded" || entry.state === "unlinked") return;
   if (entry.state === "parked") state.parked += change;
   if (entry.role === "sitemap") {
-    if (entry.result && isUnread(entry.result)) state.tally.sitemapsUnread += change;
+    if (isUnreadSitemap(entry)) state.tally.sitemapsUnread += change;
     return;
   }
   const scope = entry.isInternal ? state.counts.internal : state.counts.external;
   scope.discovered += change;
+  if (entry.isListed) state.listedPages += change;
   if (entry.result) {
     countResult(state, entry, entry.result, change);
     return;

@@ -1,3 +1,4 @@
+import { jsonArrays } from "../../platform/d1";
 import type { Result, Role, SitemapSource } from "../lease";
 
 /** A URL that the crawl knows. */
@@ -20,9 +21,13 @@ export interface Entry {
   isLanding?: boolean;
   /** It has been counted against `max_pages`. */
   isCharged?: boolean;
+  /** A sitemap lists it. */
+  isListed?: boolean;
   attempts?: number;
   lostLeases?: number;
   result?: Result;
+  /** While it waits for a retry: the result that D1 still has. */
+  earlier?: Result;
   sitemap?: SitemapSource;
 }
 
@@ -59,7 +64,7 @@ export class Frontier {
 
   find(keys: string[]): Map<string, Entry> {
     const query = "SELECT known.key, entry FROM json_each(?) CROSS JOIN known ON known.key = value";
-    const rows = this.sql.exec<KnownRow>(query, JSON.stringify(keys)).toArray();
+    const rows = jsonArrays(keys).flatMap((some) => this.sql.exec<KnownRow>(query, some).toArray());
     return new Map(rows.map((row) => [row.key, toEntry(row)]));
   }
 

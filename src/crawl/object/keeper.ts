@@ -118,6 +118,8 @@ export class Keeper {
       const standing = await retrying(
         async () => await originObject(this.env, lane.origin).agree(termsOf(state, lane)),
       );
+      // Only for show, so it is stored with whatever change comes next.
+      lane.measuredRate = standing?.measuredRate ?? 0;
       if (!standing || !isNews(state, lane, standing)) return;
       this.change((crawl) => {
         const current = crawl.state.lanes.get(lane.origin);

@@ -11,7 +11,7 @@ const TURN_S = 2;
 const MAX_BATCH = 100;
 const MAX_WORKING_GUESTS = 8;
 const MAX_OPEN_GUESTS = 64;
-export const MAX_GUEST_WAIT_MS = 30_000;
+const MAX_GUEST_WAIT_MS = 30_000;
 
 const clamp = (value: number, least: number, most: number) => Math.max(least, Math.min(most, Math.ceil(value)));
 
@@ -54,18 +54,22 @@ export function turnsToInvite(crawl: Crawl, lane: Lane, now: number): number {
 // The Origin object's alarm ends a rest. The crawl's own invitation follows only in case that one is lost.
 const WAKE_GRACE_MS = 2000;
 
+/** An external host must not keep the audit waiting. Its remaining links are left for a resume. */
+export function defer(state: CrawlState, lane: GuestLane, why: string, now: number): void {
+  if (lane.deferral !== null) return;
+  Object.assign(lane, { deferral: why, restUntil: 0, setbacks: 0 });
+  const message = `The remaining links to ${lane.origin} are deferred: ${why}.`;
+  addToJournal(state, { at: now, event: "deferral", message, origin: lane.origin });
+}
+
 export function rest(state: CrawlState, lane: Lane, { until, isHold }: Rest, now: number): void {
-  if (until <= now) return;
-  if (!lane.isAudited && isHold && !lane.isDeferring) {
-    lane.waitedMs += Math.max(0, until - Math.max(now, lane.heldUntil));
-    lane.heldUntil = until;
-    if (lane.waitedMs > MAX_GUEST_WAIT_MS) {
-      lane.isDeferring = true;
-      const message = `${lane.origin} asks for a wait of over ${MAX_GUEST_WAIT_MS / 1000} s, so its links are deferred.`;
-      addToJournal(state, { at: now, event: "deferral", message, origin: lane.origin });
-    }
-  }
-  if (lane.isAudited || !lane.isDeferring) lane.restUntil = until + WAKE_GRACE_MS;
+  if (until <= now || (!lane.isAudited && lane.deferral !== null)) return;
+  lane.restUntil = until + WAKE_GRACE_MS;
+  if (lane.isAudited || !isHold) return;
+  lane.waitedMs += Math.max(0, until - Math.max(now, lane.heldUntil));
+  lane.heldUntil = until;
+  if (lane.waitedMs > MAX_GUEST_WAIT_MS)
+    defer(state, lane, `the host asked for a wait of over ${MAX_GUEST_WAIT_MS / 1000} s`, now);
 }
 
 /** Opens lanes for a few external origins at a time, and closes those that have run dry. */
@@ -80,7 +84,7 @@ export function rotateGuestLanes(crawl: Crawl, now: number): void {
       continue;
     }
     state.lanes.delete(lane.origin);
-    if (lane.waitedMs > 0) crawl.put(`guest ${state.run} ${lane.origin}`, lane);
+    if (lane.waitedMs > 0 || lane.silences > 0 || lane.deferral) crawl.put(`guest ${state.run} ${lane.origin}`, lane);
   }
 
   const working = open.filter(({ restUntil }) => restUntil <= now).length;
@@ -88,7 +92,14 @@ export function rotateGuestLanes(crawl: Crawl, now: number): void {
   for (const origin of frontier.origins()) {
     if (room <= 0) return;
     if (state.lanes.has(origin)) continue;
-    const fresh: GuestLane = { ...idleLane(origin), isAudited: false, waitedMs: 0, heldUntil: 0, isDeferring: false };
+    const fresh: GuestLane = {
+      ...idleLane(origin),
+      isAudited: false,
+      waitedMs: 0,
+      heldUntil: 0,
+      silences: 0,
+      deferral: null,
+    };
     state.lanes.set(origin, crawl.get(`guest ${state.run} ${origin}`) ?? fresh);
     room--;
   }

@@ -43,12 +43,15 @@ function endOfLevel({ state, frontier }: Crawl, origin: string): number {
   return PAGE + (level + 1) * 2;
 }
 
+/** More sitemaps would only list pages that the crawl may not fetch. They wait for a resume that raises `max_pages`. */
+const hasListedEnough = ({ listedPages, options }: CrawlState) =>
+  listedPages >= Math.max(2 * options.max_pages, 50_000);
+
 /** The lane's next URLs, in order. Once `max_pages` is used up, only what does not count against it. */
 export function nextInLine(crawl: Crawl, { origin, isAudited }: Lane, limit: number): Queued[] {
   const { state, frontier } = crawl;
-  if (isAudited && state.pagesTaken >= state.options.max_pages) {
-    const first = frontier.peek(origin, [STARTED, PAGE], limit);
-    return [...first, ...frontier.peek(origin, [ASSET, END], limit - first.length)];
-  }
-  return frontier.peek(origin, [STARTED, isAudited && goesByLevel(state) ? endOfLevel(crawl, origin) : END], limit);
+  const first = frontier.peek(origin, [STARTED, hasListedEnough(state) ? SITEMAP : PAGE], limit);
+  const isSpent = isAudited && state.pagesTaken >= state.options.max_pages;
+  const end = isAudited && !isSpent && goesByLevel(state) ? endOfLevel(crawl, origin) : END;
+  return [...first, ...frontier.peek(origin, [isSpent ? ASSET : PAGE, end], limit - first.length)];
 }

@@ -19,7 +19,7 @@ export class PendingPatterns {
     // Pages at the top level are one group: each would otherwise be a group, and a billed row, of its own.
     const folder = pathname.slice(0, pathname.indexOf("/", 1) + 1) || "/";
     const parameters = search ? search.slice(1).split("&", MAX_PARAMETERS) : [];
-    for (const name of new Set([folder, ...parameters.map((pair) => `?${pair.split("=")[0]}`)])) {
+    for (const name of new Set([folder, ...parameters.map((pair) => `?${pair.replace(/=.*/, "=")}`)])) {
       const short = name.slice(0, MAX_NAME_LENGTH);
       this.changes.set(short, (this.changes.get(short) ?? 0) + change);
     }
@@ -40,10 +40,10 @@ export class PendingPatterns {
     const between = (from: string, below: string) =>
       this.sql.exec<{ name: string; count: number }>(query, from, below).toArray();
     return {
-      by_segment: between("/", "0").map(({ name, count }) => ({ name, pattern: name, count })),
+      by_segment: between("/", "0").map(({ name, count }) => ({ name, patterns: name === "/" ? [] : [name], count })),
       by_parameter: between("?", "@").map(({ name, count }) => ({
-        name: name.slice(1),
-        pattern: `/*?*${name.slice(1)}=`,
+        name: name.slice(1).replace(/=$/, ""),
+        patterns: [`/*${name}`, `/*&${name.slice(1)}`],
         count,
       })),
     };

@@ -8,12 +8,12 @@ import { coverageOf, warningsOf } from "./coverage";
 import { type AuditedLane, auditedLanes, type CrawlState } from "./state";
 
 function originView(lane: AuditedLane, standing: Standing | null | undefined, now: number): OriginView {
-  const { ladder, hold } = standing ?? lane;
+  const { ladder, hold, measuredRate } = standing ?? lane;
   const isHeld = hold.until > now;
   return {
     origin: lane.origin,
     ceiling: ladder.ceiling,
-    measured_rate: standing?.measuredRate ?? 0,
+    measured_rate: isHeld ? 0 : measuredRate,
     rungs_used: ladder.rungsUsed,
     held_until: isHeld ? isoTime(hold.until) : null,
     hold_reason: isHeld ? hold.reason : null,

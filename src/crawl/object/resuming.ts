@@ -20,7 +20,10 @@ const IS_RETRIED: Record<RetryKind, (result: Result) => boolean> = {
 };
 
 /** The lowered ceilings and the used pauses are kept, unless the user says that the limit is lifted. */
-function resumeLanes({ lanes, options }: CrawlState, { rate = options.rate, reset_pace }: ResumeRequest): void {
+function resumeLanes({ lanes, options }: CrawlState, request: ResumeRequest): void {
+  const { rate = options.rate, reset_pace } = request;
+  // Behind a password or a firewall, robots.txt was refused too, and was taken to allow everything.
+  const mayBeLetIn = request.headers || request.basic_auth || request.retry.includes("refused");
   options.rate = reset_pace ? rate : Math.min(rate, options.rate);
   for (const lane of lanes.values()) {
     if (!lane.isAudited) {
@@ -31,6 +34,7 @@ function resumeLanes({ lanes, options }: CrawlState, { rate = options.rate, rese
     applyCrawlDelay(lane);
     Object.assign(lane, { isAgreed: false, restUntil: 0, setbacks: 0 });
     Object.assign(lane.robots, { failure: null, hop: null, attempts: 0, errors: 0, retryAt: 0 });
+    if (mayBeLetIn) Object.assign(lane, { hasSoughtSitemaps: false, robots: { ...lane.robots, readAt: null } });
   }
 }
 
@@ -38,7 +42,8 @@ export function resume(crawl: Crawl, request: ResumeRequest, now: number): void 
   const { state } = crawl;
   const { options } = state;
   const { retry, only = null, exclude = [] } = request;
-  const { headers, basic_auth } = { ...crawl.get("credentials"), ...request };
+  const stored = crawl.get("credentials");
+  const { headers = stored?.headers, basic_auth = stored?.basic_auth } = request;
   crawl.put("credentials", { headers, basic_auth });
   options.header_names = Object.keys(headers ?? {});
   options.has_basic_auth = basic_auth !== undefined;
@@ -62,14 +67,15 @@ function revise(crawl: Crawl, entry: Entry, retry: RetryKind[]): void {
   const { result } = entry;
   const isPending = entry.state === "pending" || entry.state === "parked";
   if (entry.isInternal && isExcluded(crawl, entry)) {
-    if (isPending || entry.state === "unlinked") moveEntry(crawl, entry, { state: "excluded" });
+    if (isPending && entry.earlier) moveEntry(crawl, entry, { state: "settled", result: entry.earlier });
+    else if (isPending || entry.state === "unlinked") moveEntry(crawl, entry, { state: "excluded" });
     return;
   }
   const state = pendingState(crawl, entry);
   if (isPending && state !== entry.state) moveEntry(crawl, entry, { state });
   // What `only` leaves out keeps its answer, so the counts go on showing what was refused.
   if (result && state === "pending" && retry.some((kind) => IS_RETRIED[kind](result))) {
-    moveEntry(crawl, entry, { state, result: undefined, attempts: undefined, lostLeases: undefined });
+    moveEntry(crawl, entry, { state, result: undefined, earlier: result, attempts: undefined, lostLeases: undefined });
   }
 }
 

@@ -12,6 +12,8 @@ const MAX_ATTEMPTS = 3;
 // After a 429 it is asked for until the last pause is used, which from the highest rate takes eleven steps. The bound
 // is for a 429 behind a redirect, which steps another origin's ladder.
 const MAX_REFUSALS = 12;
+// More than for a page, because giving up fails the whole crawl.
+const MAX_LOST_LEASES = 8;
 const RETRY_MS = 2000;
 // RFC 9309 2.3.1.2: past five redirects the file may count as absent.
 const MAX_REDIRECTS = 5;
@@ -38,7 +40,7 @@ function adopt(crawl: Crawl, lane: AuditedLane, text: string, now: number): void
   crawl.setRobots(origin, text);
   const crawlDelay = crawl.robotsOf(origin).crawlDelay(crawl.state.options.robots_token);
   const before = lane.ladder.ceiling;
-  Object.assign(lane.robots, { readAt: now, hop: null, attempts: 0, errors: 0, crawlDelay });
+  Object.assign(lane.robots, { readAt: now, hop: null, attempts: 0, errors: 0, lostLeases: 0, crawlDelay });
   applyCrawlDelay(lane);
   if (lane.ladder.ceiling === before) return;
   const message = `The robots.txt of ${origin} asks for ${crawlDelay} s between requests.`;
@@ -47,7 +49,7 @@ function adopt(crawl: Crawl, lane: AuditedLane, text: string, now: number): void
 
 function giveUp({ state }: Crawl, lane: AuditedLane, cause: string, wasAnswered: boolean, now: number): void {
   const { robots, origin } = lane;
-  Object.assign(robots, { attempts: 0, errors: 0 });
+  Object.assign(robots, { attempts: 0, errors: 0, lostLeases: 0 });
   if (robots.readAt !== null) {
     // A failed refresh keeps the last copy for another day.
     robots.readAt = now;
@@ -77,6 +79,11 @@ export function settleRobots(crawl: Crawl, lane: AuditedLane, answer: RobotsAnsw
     const isOver = isRefusal ? robots.attempts >= MAX_ATTEMPTS && !mayStep : robots.errors >= MAX_ATTEMPTS;
     if (isOver) giveUp(crawl, lane, answer.cause, answer.status !== null, now);
   }
+}
+
+export function loseRobotsLease(crawl: Crawl, lane: AuditedLane, now: number): void {
+  if (++lane.robots.lostLeases < MAX_LOST_LEASES) return;
+  giveUp(crawl, lane, `Andante was cut off ${MAX_LOST_LEASES} times while reading it`, true, now);
 }
 
 /** The outcome of a URL that robots.txt keeps from being requested, or null. */

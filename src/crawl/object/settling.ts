@@ -4,14 +4,16 @@ import { admitAll, noteSkipped, offerOf } from "./admission";
 import type { Crawl } from "./crawl";
 import { enqueue, updateEntry } from "./entries";
 import type { Entry } from "./frontier";
-import { rest } from "./lanes";
-import { settleRobots } from "./robots-gate";
+import { defer, rest } from "./lanes";
+import { loseRobotsLease, settleRobots } from "./robots-gate";
 import { countAt } from "./series";
 import { type CrawlState, close, type Lane, type OpenLease } from "./state";
 
 const RETRY_MS = 2000;
 const MAX_SETBACK_MS = 60_000;
 const MAX_RELAY_SETBACKS = 3;
+// A share button on every page makes thousands of links to one host. If it hangs, they would take hours.
+const MAX_SILENCES = 12;
 
 function leasedEntries(crawl: Crawl, number: number): (Entry | undefined)[] {
   const keys = crawl.get(`lease ${number}`) ?? [];
@@ -53,9 +55,10 @@ export function handOver({ state }: Crawl, number: number, pause: Rest | null, n
 
 function settleEntry(crawl: Crawl, lease: OpenLease, entry: Entry, { task, ending }: Settlement, now: number): void {
   const isCharged = entry.isCharged || lease.charged.has(task) || undefined;
-  if (ending.kind === "settled") {
+  // It was fetched as an asset, whose links are not followed, and has since been found to be a page.
+  const isMisread = ending.kind === "settled" && ending.result.isHtml && entry.role === "page" && !isCharged;
+  if (ending.kind === "settled" && !isMisread) {
     noteSkipped(crawl.state, "too_long", ending.skippedLinks ?? 0);
-    crawl.state.listedPages += ending.listedPages ?? 0;
     updateEntry(crawl, entry, { state: "settled", result: ending.result, isCharged });
   } else if (ending.kind === "try_again") {
     const attempts = (entry.attempts ?? 0) + 1;
@@ -67,10 +70,21 @@ function settleEntry(crawl: Crawl, lease: OpenLease, entry: Entry, { task, endin
   }
 }
 
-function countRequest({ counts }: CrawlState, lane: Lane, { at, tookMs }: NonNullable<Settlement["sent"]>): void {
-  (lane.isAudited ? counts.internal : counts.external).requests++;
+function countRequest(
+  state: CrawlState,
+  lane: Lane,
+  { at, tookMs }: NonNullable<Settlement["sent"]>,
+  now: number,
+): void {
+  (lane.isAudited ? state.counts.internal : state.counts.external).requests++;
   lane.responseMs += (tookMs - lane.responseMs) / 8;
-  if (lane.isAudited) countAt(lane.sent, at);
+  if (lane.isAudited) {
+    countAt(lane.sent, at);
+    return;
+  }
+  // Cloudflare gives up on a connection a second before the longest timeout.
+  lane.silences = tookMs >= state.options.timeout_s * 900 ? lane.silences + 1 : 0;
+  if (lane.silences >= MAX_SILENCES) defer(state, lane, "the host does not answer in time", now);
 }
 
 /** The relay's failure is not the site's: its URLs stay pending, and the crawl fails if the relay stays down. */
@@ -80,7 +94,14 @@ function judgeRelay(state: CrawlState, lane: Lane, endings: Ending[], now: numbe
   if (!failure) return;
   setBack(lane, now);
   if (lane.setbacks < MAX_RELAY_SETBACKS) return;
-  close(state, { state: "failed", stop_reason: null, error: { code: "relay_unreachable", message: failure.message } });
+  // An upstream proxy may bar one external host, and that is no reason to fail the audit.
+  if (!lane.isAudited) defer(state, lane, failure.message.replace(/\.$/, ""), now);
+  else
+    close(state, {
+      state: "failed",
+      stop_reason: null,
+      error: { code: "relay_unreachable", message: failure.message },
+    });
 }
 
 export function settle(crawl: Crawl, number: number, settlements: Settlement[], now: number): void {
@@ -93,7 +114,7 @@ export function settle(crawl: Crawl, number: number, settlements: Settlement[], 
   for (const settlement of fresh) {
     const { task, ending, sent } = settlement;
     const entry = entries[task];
-    if (sent) countRequest(state, lane, sent);
+    if (sent) countRequest(state, lane, sent, now);
     if (entry) settleEntry(crawl, lease, entry, settlement, now);
     else if (ending.kind === "robots" && lane.isAudited) settleRobots(crawl, lane, ending.answer, now);
   }
@@ -107,9 +128,11 @@ export function settle(crawl: Crawl, number: number, settlements: Settlement[], 
 }
 
 /** Takes back a lease whose turn has died. Its requests may have left, so they stay counted against `max_pages`. */
-export function takeBack(crawl: Crawl, number: number): void {
+export function takeBack(crawl: Crawl, number: number, now: number): void {
   const lease = crawl.state.leases.get(number);
   if (!lease) return;
+  const lane = crawl.state.lanes.get(lease.origin);
+  if (lease.isRobots && lane?.isAudited) loseRobotsLease(crawl, lane, now);
   for (const [task, entry] of leasedEntries(crawl, number).entries()) {
     if (!entry || !lease.open.has(task)) continue;
     const isCharged = entry.isCharged || lease.charged.has(task) || undefined;
@@ -123,5 +146,5 @@ export function takeBack(crawl: Crawl, number: number): void {
 export function abandon(crawl: Crawl, number: number, now: number): void {
   const lane = crawl.state.lanes.get(crawl.state.leases.get(number)?.origin ?? "");
   if (lane) setBack(lane, now);
-  takeBack(crawl, number);
+  takeBack(crawl, number, now);
 }

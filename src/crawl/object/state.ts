@@ -15,6 +15,7 @@ export interface RobotsGate {
   hop: { url: string; count: number } | null;
   attempts: number;
   errors: number;
+  lostLeases: number;
   retryAt: number;
   ceilingWhenAsked: number;
   crawlDelay: number | null;
@@ -38,6 +39,7 @@ export interface AuditedLane extends LaneBase {
   isAgreed: boolean;
   ladder: Ladder;
   hold: Hold;
+  measuredRate: number;
   journalled: number;
   robots: RobotsGate;
   hasSoughtSitemaps: boolean;
@@ -49,7 +51,10 @@ export interface GuestLane extends LaneBase {
   isAudited: false;
   waitedMs: number;
   heldUntil: number;
-  isDeferring: boolean;
+  /** Requests in a row that timed out. */
+  silences: number;
+  /** Why its remaining links are deferred, as a clause. */
+  deferral: string | null;
 }
 
 export type Lane = AuditedLane | GuestLane;
@@ -71,6 +76,17 @@ export type End = Pick<CrawlView, "stop_reason" | "error"> & { state: "finished"
 
 export type SkipReason = "too_long" | "trap" | "known_urls" | "external_checks" | "origins" | "sitemaps";
 
+const NO_TALLY = {
+  pagesAudited: 0,
+  challenged: 0,
+  denied: 0,
+  cutShort: 0,
+  sitemapsUnread: 0,
+  robotsGaveUp: 0,
+  assetErrors: 0,
+  assetsUnanswered: 0,
+};
+
 /** All that a crawl knows, its frontier apart. It is stored as one value, so each change is one billed row. */
 export interface CrawlState {
   format: 1;
@@ -89,6 +105,7 @@ export interface CrawlState {
   runStartedAt: number;
   earlierRunsMs: number;
   generation: number;
+  analysingSince: number;
   only: string[] | null;
   /** A resume's pass over the frontier, while it lasts. */
   revision: { after: string; retry: RetryKind[] } | null;
@@ -99,7 +116,7 @@ export interface CrawlState {
   lastId: number;
   knownChars: number;
   sitemaps: number;
-  /** Internal URLs that sitemaps list. */
+  /** The URLs to be fetched that sitemaps list. */
   listedPages: number;
   pagesTaken: number;
   parked: number;
@@ -107,7 +124,7 @@ export interface CrawlState {
   openLandings: number;
 
   counts: { internal: Counts; external: Counts };
-  tally: Record<"pagesAudited" | "challenged" | "denied" | "cutShort" | "sitemapsUnread" | "robotsGaveUp", number>;
+  tally: typeof NO_TALLY;
   skipped: Partial<Record<SkipReason, number>>;
   hasShared: boolean;
 
@@ -141,6 +158,7 @@ export const freshState = (founding: Founding): CrawlState => ({
   runStartedAt: founding.createdAt,
   earlierRunsMs: 0,
   generation: 0,
+  analysingSince: 0,
   only: null,
   revision: null,
   lanes: new Map(),
@@ -154,7 +172,7 @@ export const freshState = (founding: Founding): CrawlState => ({
   parked: 0,
   openLandings: 0,
   counts: { internal: noCounts(), external: noCounts() },
-  tally: { pagesAudited: 0, challenged: 0, denied: 0, cutShort: 0, sitemapsUnread: 0, robotsGaveUp: 0 },
+  tally: { ...NO_TALLY },
   skipped: {},
   hasShared: false,
   version: 0,
@@ -171,6 +189,7 @@ export const freshAuditedLane = (origin: string, rate: number): AuditedLane => (
   isAgreed: false,
   ladder: freshLadder(rate),
   hold: NO_HOLD,
+  measuredRate: 0,
   journalled: 0,
   robots: {
     readAt: null,
@@ -178,6 +197,7 @@ export const freshAuditedLane = (origin: string, rate: number): AuditedLane => (
     hop: null,
     attempts: 0,
     errors: 0,
+    lostLeases: 0,
     retryAt: 0,
     ceilingWhenAsked: rate,
     crawlDelay: null,

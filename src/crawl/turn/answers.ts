@@ -11,8 +11,8 @@ const REFUSING_STATUSES = new Set([401, 403, 429, 430, 999]);
 // Only these are kept, since others may carry a session or echo a secret.
 const LIMITER_HEADER =
   /^(server|via|date|cf-(ray|mitigated|cache-status)|(x-)?rate-?limit.*|.*request-?id|x-(amz-cf-id|azure-ref|cache|datadome|iinfo|served-by|sucuri-id|vercel-(id|mitigated))|akamai-grn)$/;
-const MAX_LIMITER_HEADERS = 20;
-const MAX_HEADER_LENGTH = 200;
+const MAX_LIMITER_HEADERS = 12;
+const MAX_HEADER_LENGTH = 100;
 
 export const isSuccess = (status: number) => status >= 200 && status < 300;
 

@@ -54,12 +54,12 @@ async function read(
 
 /** Sends the request at once: the slot has just been granted its permit. */
 export async function perform(workplace: Workplace, task: Task): Promise<Visit & Pick<Settlement, "sent">> {
-  const { target, options, allowPrivate } = workplace.lease;
+  const { target, options, timeoutMs, allowPrivate } = workplace.lease;
   const sentAt = Date.now();
   const exchange = await request(workplace.settings, {
     url: task.url,
     headers: target.headers,
-    timeoutMs: options.timeout_s * 1000,
+    timeoutMs,
     // On a page it would gain little, and might push the site past its own cache.
     isFresh: task.kind !== "page",
     allowPrivate,

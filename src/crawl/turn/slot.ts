@@ -1,14 +1,12 @@
 import type { Answer } from "../../net/request";
 import { reportAsGuest } from "../../pacing/guest";
+import { PERMIT_LAPSE_MS } from "../../pacing/lapse";
 import { type OriginObject, originObject } from "../../pacing/origin-object";
 import type { Verdict } from "../../pacing/pacer";
 import { holdMsOf } from "../../pacing/retry-after";
 import { retrying } from "../../platform/retry";
-import { crawlObject } from "../crawl-object";
 import type { Lease } from "../lease";
 import { toRefusal } from "./answers";
-
-const PERMIT_LAPSE_MS = 250;
 
 /** One of a turn's connections, and its dealings with the Origin object. It has at most one permit at a time. */
 export class Slot {
@@ -27,25 +25,20 @@ export class Slot {
 
   /** Gives back the last permit, and waits for the next. The request must leave as soon as this returns. */
   async acquire(giveUpAt: number): Promise<Verdict> {
-    const { crawlId, origin, target, options } = this.lease;
+    const { crawlId, origin, target, timeoutMs } = this.lease;
     const verdict = await this.call<Verdict>(
       async (stub) =>
         await stub.acquire({
           slot: this.name,
           crawlId: target.isAudited ? crawlId : null,
           waitMs: giveUpAt - Date.now(),
-          flightMs: options.timeout_s * 1000 + PERMIT_LAPSE_MS,
+          flightMs: timeoutMs + PERMIT_LAPSE_MS,
           wake: { kind: "turn", crawlId, origin },
         }),
     );
     this.hasPermit = verdict.kind === "granted" && target.isAudited;
-    if (verdict.kind !== "granted") return verdict;
-    this.epoch = verdict.epoch;
-    if (target.isAudited) return verdict;
-
-    const receivedAt = Date.now();
-    if (!(await retrying(() => crawlObject(this.env, crawlId).isCrawling()))) return { kind: "halted" };
-    return Date.now() - receivedAt > PERMIT_LAPSE_MS ? { kind: "later", until: receivedAt } : verdict;
+    if (verdict.kind === "granted") this.epoch = verdict.epoch;
+    return verdict;
   }
 
   async report(url: string, answer: Answer): Promise<void> {

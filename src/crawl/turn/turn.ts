@@ -1,3 +1,4 @@
+import { LapseWatch } from "../../pacing/lapse";
 import type { TurnJob } from "../../platform/jobs";
 import { retrying } from "../../platform/retry";
 import { readSettings } from "../../platform/settings";
@@ -13,6 +14,8 @@ import type { Finished } from "./visit";
 const STRAGGLER_MS = 1500;
 const MAX_UNSAVED_LINKS = 12_000;
 const UNREACHABLE_ORIGIN_MS = 2000;
+// Well within the life of a permit.
+const STOP_CHECK_MS = 100;
 
 /** Works on one crawl and origin for about two seconds: claim, fetch under permits, store, settle. */
 export async function takeTurn(env: Env, { crawlId, origin }: TurnJob): Promise<void> {
@@ -31,8 +34,10 @@ class Turn {
   private readonly startUntil = Date.now() + START_WINDOW_MS;
   private readonly waiting: [position: number, task: Task][] = [];
   private readonly handovers: Promise<void>[] = [];
+  private readonly lapses = new LapseWatch();
   private unsaved: Finished[] = [];
   private isTurnedAway = false;
+  private isStopped = false;
 
   constructor(
     private readonly env: Env,
@@ -71,8 +76,7 @@ class Turn {
         const visit = (await this.awaitPermit(slot)) ? await perform(workplace, task) : null;
         this.unsaved.push({ task: position, ...(visit ?? { ending: { kind: "unstarted" } }) });
         const links = this.unsaved.reduce((sum, { record }) => sum + (record?.links?.length ?? 0), 0);
-        if (!workplace.place.isHeld && links < MAX_UNSAVED_LINKS) continue;
-        await Promise.all([this.save(), slot.release()]);
+        if (workplace.place.isHuge || links >= MAX_UNSAVED_LINKS) await Promise.all([this.save(), slot.release()]);
         workplace.place.leave();
       }
     } finally {
@@ -89,9 +93,18 @@ class Turn {
     });
     if (verdict.kind === "halted") return this.turnAway(null);
     if (verdict.kind !== "granted") return this.turnAway({ until: verdict.until, isHold: verdict.kind === "held" });
-    // The next turn is invited while this one's last URLs still wait for their permits, so there is no gap.
-    if (this.waiting.length === 0 && this.handovers.length === 0) this.handOver(null);
+    if (this.lapses.hasLapsed(verdict.at, Date.now())) return this.awaitPermit(slot);
+    if (!this.lease.target.isAudited) await Promise.race([this.checkStop(), scheduler.wait(STOP_CHECK_MS)]);
+    if (this.isStopped) return this.turnAway(null);
+    // The next turn is invited while this one still has work, which covers the time that the queue takes.
+    if (this.waiting.length < this.lease.tasks.length / 3 && this.handovers.length === 0) this.handOver(null);
     return true;
+  }
+
+  /** An external origin does not hear of a stop. If the answer is too slow for this permit, it serves the next. */
+  private async checkStop(): Promise<void> {
+    const crawl = crawlObject(this.env, this.lease.crawlId);
+    this.isStopped ||= !(await crawl.isCrawling().catch(() => true));
   }
 
   private turnAway(rest: Rest | null): false {

@@ -1,8 +1,8 @@
 import type { Answer } from "../../net/request";
 import { isServerError } from "../../pacing/retry-after";
+import { MAX_URL_LENGTH } from "../../parse/absolute-url";
 import { MAX_ROBOTS_BYTES, robotsText } from "../../parse/robots";
 import type { Lease, RobotsTask } from "../lease";
-import { MAX_URL_LENGTH } from "../options";
 import type { RobotsRecord } from "../site-files";
 import { isSuccess, redirectTarget } from "./answers";
 import type { Visit } from "./visit";

@@ -9,16 +9,12 @@ import type { Visit } from "./visit";
 
 const MAX_EXAMPLES = 5;
 
-function settle(
-  task: SitemapTask,
-  fields: Partial<SitemapRecord> & Pick<SitemapRecord, "outcome">,
-  listedPages = 0,
-): Visit {
+function settle(task: SitemapTask, fields: Partial<SitemapRecord> & Pick<SitemapRecord, "outcome">): Visit {
   const { url, source, parent, depth } = task;
   const blank = { status: null, error: null, is_refused: 0, redirectTo: null, summary: null };
   const record: SitemapRecord = { source, parent, depth, ...blank, foreignUrls: { count: 0, examples: [] }, ...fields };
   const result = { outcome: record.outcome, status: record.status };
-  return { ending: { kind: "settled", result, listedPages }, file: { kind: "sitemap", url, record } };
+  return { ending: { kind: "settled", result }, file: { kind: "sitemap", url, record } };
 }
 
 export const skipSitemap = (task: SitemapTask, { outcome, error, isRefused }: Skip) =>
@@ -40,7 +36,6 @@ export async function visitSitemap(env: Env, lease: Lease, task: SitemapTask, an
 
   const alias = stagingAlias(lease);
   const foreignUrls: SitemapRecord["foreignUrls"] = { count: 0, examples: [] };
-  let listedPages = 0;
   let listsItself = false;
   async function onEntries(entries: SitemapEntry[]): Promise<void> {
     const ids = await discover(
@@ -54,12 +49,11 @@ export async function visitSitemap(env: Env, lease: Lease, task: SitemapTask, an
       const alternates = entry.alternates.map(({ code, url }) => ({ code, url: applyAlias(url, alias) }));
       return id > 0 ? [{ id, alternates }] : [];
     });
-    listedPages += admitted.length;
     listsItself ||= entries.some(({ kind, url }) => kind === "sitemap" && applyAlias(url, alias) === task.url);
     await writeSitemapEntries(env.DB, lease.crawlId, task.url, admitted);
   }
 
   const summary = await readSitemap(body.chunks(MAX_SITEMAP_BYTES + 1), { now: Date.now(), onEntries });
   if (body.error) return failSitemap(task, { error: body.error });
-  return settle(task, { ...answered, summary, foreignUrls, listsItself }, listedPages);
+  return settle(task, { ...answered, summary, foreignUrls, listsItself });
 }

@@ -4,7 +4,7 @@ import { isChallengeHeader, type Reading, readResponse, wantsBody } from "../../
 import type { Lease, Miss, Skip, UrlTask } from "../lease";
 import { isInternal, stagingAlias } from "../scope";
 import { isRefusal, isSuccess, redirectTarget } from "./answers";
-import { type LargeBodyPlace, SMALL_BODY_BYTES } from "./large-bodies";
+import type { LargeBodyPlace } from "./large-bodies";
 import type { UrlRecord, Visit } from "./visit";
 
 const MAX_PAGE_BYTES = 5 * 1024 * 1024;
@@ -35,10 +35,10 @@ async function readPage({ lease, answer, sentAt, place }: UrlExchange) {
   let waitedMs = 0;
   for await (const chunk of answer.body.chunks(MAX_PAGE_BYTES)) {
     chunks.push(chunk);
-    if (answer.body.size <= SMALL_BODY_BYTES || place.isHeld) continue;
+    if (place.fits(answer.body.size)) continue;
     const askedAt = Date.now();
-    if (!(await place.take(sentAt + lease.options.timeout_s * 1000))) return null;
-    waitedMs = Date.now() - askedAt;
+    if (!(await place.growTo(answer.body.size, sentAt + lease.timeoutMs))) return null;
+    waitedMs += Date.now() - askedAt;
   }
   return { bytes: joinChunks(chunks), waitedMs };
 }
@@ -105,7 +105,8 @@ export async function visitUrl(exchange: UrlExchange): Promise<Visit> {
   if (!isSuccess(status)) return read(await body.bytes(MAX_ERROR_PAGE_BYTES), null);
 
   const page = await readPage(exchange);
-  if (!page) return failUrl(task, { error: "Timed out while other large pages were being read", isRefused: true });
+  // The wait for room was Andante's own, so it costs the URL no attempt.
+  if (!page) return { ending: { kind: "unstarted" } };
   // Half a page is never passed off as the whole.
   if (body.error) return failUrl(task, { error: `${body.error}, in the middle of the page` });
   return read(page.bytes, body.size, page.waitedMs);

@@ -1,3 +1,4 @@
+import { MAX_URL_LENGTH } from "../absolute-url";
 import type { RobotsTag } from "../directives";
 import type { HtmlFacts } from "../facts";
 import { type Relation, splitRel } from "../link-header";
@@ -7,7 +8,6 @@ import { HEAD, NOSCRIPT, SVG, UNSHOWN } from "./regions";
 import type { Attributes } from "./walk";
 
 export const MAX_SNIPPET_CHARS = 1000;
-const MAX_ADDRESS_CHARS = 2048;
 const MAX_ROBOTS_TAGS = 50;
 const MAX_RELATIONS = 2000;
 const BELONGS_IN_HEAD = new Set("html head title meta link script style base noscript template".split(" "));
@@ -89,7 +89,7 @@ export class MetadataReader {
     const key = OPEN_GRAPH_KEYS.get(attributes.property?.trim().toLowerCase() ?? name ?? "");
     if (key) {
       this.openGraph ??= {};
-      this.openGraph[key] ||= key === "url" ? tidy(content, MAX_ADDRESS_CHARS) : quote(content);
+      this.openGraph[key] ||= key === "url" ? tidy(content, MAX_URL_LENGTH) : quote(content);
     }
     if (name === "description") {
       if (++this.descriptionCount === 1) this.description = tidy(content, MAX_SNIPPET_CHARS);
