@@ -5,7 +5,8 @@ import { applyAlias, hostKey, isInternal, isTrap, MAX_INTERNAL_ORIGINS, stagingA
 import type { Crawl } from "./crawl";
 import { addEntry, moveEntry, pendingState, updateEntry } from "./entries";
 import { type Entry, keyOf } from "./frontier";
-import { type AuditedLane, auditedLanes, type CrawlState, freshAuditedLane, type SkipReason } from "./state";
+import { type AuditedLane, freshAuditedLane } from "./lane-state";
+import { auditedLanes, type CrawlState, type SkipReason } from "./state";
 
 export const MAX_KNOWN_URLS = 1_000_000;
 export const MAX_EXTERNAL_CHECKS = 20_000;

@@ -3,10 +3,10 @@ import { MAX_TIMEOUT_S } from "../options";
 import { credentialHeaders } from "../scope";
 import type { Crawl } from "./crawl";
 import { type Entry, keyOf } from "./frontier";
+import type { Lane } from "./lane-state";
 import { batchSize, turnsWanted, vacancies } from "./lanes";
 import { nextInLine } from "./order";
 import { needsRobots, robotsSkip, robotsTask } from "./robots-gate";
-import type { Lane } from "./state";
 
 export const MAX_ATTEMPTS = 3;
 const MAX_LOST_LEASES = 3;

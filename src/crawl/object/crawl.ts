@@ -2,8 +2,9 @@ import { matchesAny } from "../../parse/patterns";
 import { parseRobots, type Robots } from "../../parse/robots";
 import type { Credentials } from "../options";
 import { Frontier } from "./frontier";
+import type { GuestLane } from "./lane-state";
 import { PendingPatterns } from "./pending-patterns";
-import type { CrawlState, GuestLane } from "./state";
+import type { CrawlState } from "./state";
 
 /** What is too large, too rarely needed or too secret to be written again with every change of the state. */
 interface Shelf {

@@ -2,9 +2,10 @@
 import { GUEST_CEILING } from "../../pacing/pacer";
 import { type Rest, SLOTS_PER_TURN } from "../lease";
 import type { Crawl } from "./crawl";
+import { type GuestLane, idleLane, type Lane } from "./lane-state";
 import { nextInLine, originOf } from "./order";
 import { needsRobots } from "./robots-gate";
-import { addToJournal, type CrawlState, type GuestLane, idleLane, type Lane } from "./state";
+import { addToJournal, type CrawlState } from "./state";
 
 const TURN_S = 2;
 // Bounds a turn's subrequests, and what a crash has to repeat.

@@ -1,6 +1,7 @@
 import type { Crawl } from "./crawl";
 import { type Entry, keyOf, type Queued } from "./frontier";
-import type { CrawlState, Lane } from "./state";
+import type { Lane } from "./lane-state";
+import type { CrawlState } from "./state";
 
 // When the budget is tight it goes to what matters. A rank is a tier, plus a depth within it.
 const TIER = 1000;

@@ -5,7 +5,8 @@ import { isoTime, isoTimeOrNull } from "../../platform/time";
 import { IS_LIVE_CRAWL } from "../crawl-rows";
 import type { CrawlView, OriginView } from "../view";
 import { coverageOf, warningsOf } from "./coverage";
-import { type AuditedLane, auditedLanes, type CrawlState } from "./state";
+import type { AuditedLane } from "./lane-state";
+import { auditedLanes, type CrawlState } from "./state";
 
 function originView(lane: AuditedLane, standing: Standing | null | undefined, now: number): OriginView {
   const { ladder, hold, measuredRate } = standing ?? lane;

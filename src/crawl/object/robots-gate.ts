@@ -6,7 +6,8 @@ import type { RobotsAnswer, RobotsTask, Skip } from "../lease";
 import { isInternal } from "../scope";
 import { openAuditedLane } from "./admission";
 import type { Crawl } from "./crawl";
-import { type AuditedLane, addToJournal, auditedLanes, close } from "./state";
+import type { AuditedLane } from "./lane-state";
+import { addToJournal, auditedLanes, close } from "./state";
 
 const MAX_ATTEMPTS = 3;
 // After a 429 it is asked for until the last pause is used, which from the highest rate takes eleven steps. The bound

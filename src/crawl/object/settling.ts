@@ -4,10 +4,11 @@ import { admitAll, noteSkipped, offerOf } from "./admission";
 import type { Crawl } from "./crawl";
 import { enqueue, updateEntry } from "./entries";
 import type { Entry } from "./frontier";
+import type { Lane } from "./lane-state";
 import { defer, rest } from "./lanes";
 import { loseRobotsLease, settleRobots } from "./robots-gate";
 import { countAt } from "./series";
-import { type CrawlState, close, type Lane, type OpenLease } from "./state";
+import { type CrawlState, close, type OpenLease } from "./state";
 
 const RETRY_MS = 2000;
 const MAX_SETBACK_MS = 60_000;

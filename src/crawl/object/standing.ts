@@ -4,7 +4,8 @@ import type { Standing } from "../../pacing/origin-object";
 import type { NumberedEvent, Terms } from "../../pacing/origin-state";
 import { HOUR_MS, isoTime } from "../../platform/time";
 import type { JournalEntry } from "../journal";
-import { type AuditedLane, addToJournal, type CrawlState, deadlineOf } from "./state";
+import type { AuditedLane } from "./lane-state";
+import { addToJournal, type CrawlState, deadlineOf } from "./state";
 
 export const termsOf = (state: CrawlState, { ladder, journalled }: AuditedLane): Terms => ({
   crawlId: state.id,

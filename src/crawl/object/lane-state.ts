@@ -1,0 +1,82 @@
+import { type Hold, NO_HOLD } from "../../pacing/hold";
+import { freshLadder, type Ladder } from "../../pacing/ladder";
+import { emptySeries, type Series } from "./series";
+
+/** Where an audited origin stands with its robots.txt. */
+export interface RobotsGate {
+  /** When a copy was last read, or last failed to be refreshed. Null while there is no copy. */
+  readAt: number | null;
+  /** Why it was given up on, in this run. */
+  failure: { cause: string; wasAnswered: boolean } | null;
+  hop: { url: string; count: number } | null;
+  attempts: number;
+  errors: number;
+  lostLeases: number;
+  retryAt: number;
+  ceilingWhenAsked: number;
+  crawlDelay: number | null;
+}
+
+interface LaneBase {
+  origin: string;
+  /** No turn is invited before this: the origin has sent one away. */
+  restUntil: number;
+  /** Turns that failed in a row through no fault of the site: Andante's own storage, or the relay. */
+  setbacks: number;
+  responseMs: number;
+}
+
+/** The crawl's work on one origin of the audited site. */
+export interface AuditedLane extends LaneBase {
+  isAudited: true;
+  /** The start URL is here, or redirects here. Without its robots.txt the crawl fails. */
+  isPrimary: boolean;
+  /** The Origin object knows this run and its ceiling. */
+  isAgreed: boolean;
+  ladder: Ladder;
+  hold: Hold;
+  measuredRate: number;
+  journalled: number;
+  robots: RobotsGate;
+  hasSoughtSitemaps: boolean;
+  sent: Series;
+}
+
+/** The crawl's work on an external origin. It is open only while that origin has URLs waiting. */
+export interface GuestLane extends LaneBase {
+  isAudited: false;
+  waitedMs: number;
+  heldUntil: number;
+  /** Requests in a row that timed out. */
+  silences: number;
+  /** Why its remaining links are deferred, as a clause. */
+  deferral: string | null;
+}
+
+export type Lane = AuditedLane | GuestLane;
+
+export const idleLane = (origin: string): LaneBase => ({ origin, restUntil: 0, setbacks: 0, responseMs: 250 });
+
+export const freshAuditedLane = (origin: string, rate: number): AuditedLane => ({
+  ...idleLane(origin),
+  isAudited: true,
+  isPrimary: false,
+  isAgreed: false,
+  ladder: freshLadder(rate),
+  hold: NO_HOLD,
+  measuredRate: 0,
+  journalled: 0,
+  robots: {
+    readAt: null,
+    failure: null,
+    hop: null,
+    attempts: 0,
+    errors: 0,
+    lostLeases: 0,
+    retryAt: 0,
+    ceilingWhenAsked: rate,
+    crawlDelay: null,
+  },
+  hasSoughtSitemaps: false,
+  sent: emptySeries(),
+});
