@@ -1,5 +1,5 @@
 import type { Diagnostics } from "../../crawl/diagnostics";
-import type { CrawlView } from "../../crawl/view";
+import type { CrawlView, PaceView } from "../../crawl/view";
 import { reachOf } from "../../net/address-guard";
 import { isoTime, SECOND_MS } from "../../platform/time";
 import { counted, figure } from "../../platform/wording";
@@ -9,9 +9,14 @@ const MAX_SAMPLES = 10;
 
 const fields = (rows: [name: string, value: string][]) => rows.map(([name, value]) => `  ${name.padEnd(15)}${value}`);
 
-function summary({ counts, options, origins, state, created_at, ended_at }: CrawlView, now: number): string[] {
+function summary(
+  { counts, options, origins, state, created_at, ended_at }: CrawlView,
+  pace: PaceView,
+  now: number,
+): string[] {
   const end = (state !== "running" && ended_at) || isoTime(now);
   const seconds = Math.max(1, (Date.parse(end) - Date.parse(created_at)) / SECOND_MS);
+  const peak = Math.max(0, ...pace.origins.flatMap(({ samples }) => samples.map(({ rate }) => rate)));
   const lowest = Math.min(...origins.map(({ ceiling }) => ceiling));
   const refused = REFUSAL_STATUSES.filter((status) => counts.by_status[status]).map(
     (status) => `${counted(counts.by_status[status] ?? 0, "URL")} with ${status}`,
@@ -21,7 +26,10 @@ function summary({ counts, options, origins, state, created_at, ended_at }: Craw
     ["Window (UTC)", `${formatTime(created_at)} to ${formatTime(end)}${state === "running" ? ", still running" : ""}`],
     ["User agent", options.user_agent],
     ["Requests", `${figure(counts.requests)}, all GET`],
-    ["Measured rate", `${formatRate(counts.requests / seconds)} on average, pauses included`],
+    [
+      "Measured rate",
+      `${formatRate(peak)} at most; ${formatRate(counts.requests / seconds)} on average, pauses included`,
+    ],
     ["Ceiling", formatRate(options.rate) + (lowest < options.rate ? `, since lowered to ${lowest}` : "")],
     ["Still refused", refused.join(", ") || "none by status"],
   ]);
@@ -66,7 +74,13 @@ function byHeader({ options: { header_names } }: CrawlView): string[] {
 }
 
 /** A message to the site's host that asks for a narrow allow rule. */
-export function hostNote(crawl: CrawlView, diagnostics: Diagnostics, serviceUrl: string, now: number): string {
+export function hostNote(
+  crawl: CrawlView,
+  diagnostics: Diagnostics,
+  pace: PaceView,
+  serviceUrl: string,
+  now: number,
+): string {
   const { host } = new URL(crawl.url);
   const lines = [
     `Subject: A narrow allow rule for an audit of ${host}`,
@@ -81,7 +95,7 @@ export function hostNote(crawl: CrawlView, diagnostics: Diagnostics, serviceUrl:
     "Please leave every protection on for all other traffic.",
     "",
     "THE CRAWL",
-    ...summary(crawl, now),
+    ...summary(crawl, pace, now),
     "",
     "SAMPLE REFUSALS, TO FIND IN YOUR LOGS",
     ...samples(diagnostics),

@@ -1,5 +1,6 @@
 import { getCrawl } from "../../crawl/crawls";
 import { getDiagnostics } from "../../crawl/diagnostics";
+import { getPace } from "../../crawl/progress";
 import type { CrawlView } from "../../crawl/view";
 import { csvResponse } from "../../platform/csv";
 import { downloadResponse } from "../../platform/download";
@@ -95,7 +96,9 @@ export async function exportCrawl(env: Env, crawlId: string, asked: string, serv
       return text("application/xml", sitemapXml(env.DB, crawl, part), xmlComment);
     case "report.html":
       return text("text/html", [await renderReport(await gatherReport(env, crawl))]);
-    case "host-note.txt":
-      return text("text/plain", [hostNote(crawl, await getDiagnostics(env, crawlId), serviceUrl, Date.now())]);
+    case "host-note.txt": {
+      const [diagnostics, pace] = await Promise.all([getDiagnostics(env, crawlId), getPace(env, crawlId)]);
+      return text("text/plain", [hostNote(crawl, diagnostics, pace, serviceUrl, Date.now())]);
+    }
   }
 }
