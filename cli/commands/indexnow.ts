@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { counted } from "../../src/platform/wording";
 import type { Client } from "../api/client";
 import { type ConnectionFlags, withClient, withConnectionOptions } from "../api/connection";
 import { drainSite, fillSite, findSite, latestSubmissions, SITES, sitePath } from "../api/indexnow";
@@ -93,6 +94,16 @@ const drainAll = (flags: ConnectionFlags) =>
     for (const site of waiting) await drain(client, site);
   });
 
+const withdraw = (name: string, urls: string[], flags: ConnectionFlags) =>
+  withClient(flags, async (client) => {
+    const path = `${sitePath(await findSite(client, name))}/withdraw`;
+    const { withdrawn } = await client.post<{ withdrawn: number }>(
+      path,
+      urls.length > 0 ? { urls } : { state: "rejected" },
+    );
+    stdout.line(`Withdrew ${counted(withdrawn, "URL")}.`);
+  });
+
 export const indexNowCommand = new Command("indexnow").description("tell search engines which URLs have changed");
 
 indexNowCommand
@@ -122,6 +133,13 @@ indexNowCommand
   .description("send what is pending, for every site")
   .addHelpText("after", EXIT_HELP)
   .action(drainAll);
+
+indexNowCommand
+  .command("withdraw")
+  .description("take pending URLs off the queue, unsent")
+  .argument("<site>", "the site's host or origin")
+  .argument("[urls...]", "the URLs (default: those that the endpoints reject)")
+  .action(withdraw);
 
 indexNowCommand
   .command("status")

@@ -226,6 +226,9 @@ describe.concurrent("andante --server", () => {
     expect((await run(["indexnow", "submit", site.origin, "--sitemap", `${site.origin}/sitemap.xml`])).code).toBe(3);
     expect(world.accepting.hits).toEqual([]);
 
+    await run(["indexnow", "submit", site.origin, `${site.origin}/typo`, "--no-drain"]);
+    expect((await run(["indexnow", "withdraw", site.origin, `${site.origin}/typo`])).stdout).toBe("Withdrew 1 URL.\n");
+
     files[new URL(location).pathname] = { body: key };
     writeFileSync(join(cwd, "urls.txt"), `${site.origin}/b\nhttps://other.example/c\n`);
     const { code, stdout } = await run(["indexnow", "submit", site.origin, "--file", "urls.txt"], { cwd });
