@@ -28,13 +28,18 @@ export const RuleLink = ({ crawl, rule }: { crawl: CrawlView; rule: string }) =>
   <a href={findingsPath(crawl, { rule })}>{findRule(rule)?.title ?? rule}</a>
 );
 
+/** A rule's text marks code with backticks. */
+export const RuleProse = ({ text = "" }: { text?: string | undefined }) => (
+  <>{text.split("`").map((piece, index) => (index % 2 ? <code>{piece}</code> : piece))}</>
+);
+
 export const RuleAdvice = ({ rule }: { rule: Rule }) => (
   <div class="prose">
     <Facts
       rows={[
-        ["Fires when", rule.firesWhen],
-        ["Why it matters", rule.why],
-        ["How to fix it", rule.fix],
+        ["Fires when", <RuleProse text={rule.firesWhen} />],
+        ["Why it matters", <RuleProse text={rule.why} />],
+        ["How to fix it", <RuleProse text={rule.fix} />],
         ["Rule", <code>{rule.id}</code>],
       ]}
     />

@@ -3,9 +3,11 @@ import type { Severity } from "../../audit/rules/rule";
 import type { RuleResult } from "../../audit/views";
 import type { CrawlView } from "../../crawl/view";
 import { counted, figure } from "../../platform/wording";
+import { crawlPath } from "../crawl/standing";
+import { Bars } from "../parts/bars";
 import { Card, Facts, Fold } from "../parts/blocks";
 import { Table } from "../parts/table";
-import { RuleLink, SEVERITY, Uncertain } from "./finding-parts";
+import { RuleLink, RuleProse, SEVERITY, Uncertain } from "./finding-parts";
 
 export function FiredRules({ crawl, severity, fired }: { crawl: CrawlView; severity: Severity; fired: RuleResult[] }) {
   if (fired.length === 0) return null;
@@ -24,7 +26,9 @@ export function FiredRules({ crawl, severity, fired }: { crawl: CrawlView; sever
                   <RuleLink crawl={crawl} rule={rule} />
                 </span>{" "}
                 {!certain && <Uncertain />}
-                <small class="indented">{findRule(rule)?.fix}</small>
+                <small class="indented">
+                  <RuleProse text={findRule(rule)?.fix} />
+                </small>
               </>
             ),
           },
@@ -52,10 +56,30 @@ export const QuietRules = ({ rules }: { rules: RuleResult[] }) => (
         if (those.length === 0) return null;
         return (
           <Fold id={kind.replaceAll(" ", "-")} title={`${counted(those.length, "rule")} ${kind}`}>
-            <Facts rows={those.map((rule) => [rule.title, describe(rule)])} />
+            <Facts rows={those.map((rule) => [rule.title, <RuleProse text={describe(rule) || ""} />])} />
           </Fold>
         );
       })}
     </div>
   </Card>
 );
+
+const MAX_GRAVEST = 6;
+
+export function GravestRules({ crawl, rules }: { crawl: CrawlView; rules: RuleResult[] }) {
+  const fired = rules.filter(({ severity, flagged }) => severity !== "notice" && flagged > 0);
+  const bars = fired.slice(0, MAX_GRAVEST).map(({ rule, severity, flagged, certain }) => ({
+    label: (
+      <>
+        <RuleLink crawl={crawl} rule={rule} /> {!certain && <Uncertain />}
+      </>
+    ),
+    count: flagged,
+    tone: SEVERITY[severity].tone,
+  }));
+  return (
+    <Card title="To fix first" aside={<a href={`${crawlPath(crawl)}/findings`}>All findings</a>}>
+      {bars.length > 0 ? <Bars bars={bars} /> : <p class="empty">No error or warning in what was read.</p>}
+    </Card>
+  );
+}

@@ -1,7 +1,9 @@
+import { summariseRules } from "../../audit/findings";
 import { getCrawl } from "../../crawl/crawls";
 import { getPace, getPending } from "../../crawl/progress";
 import type { CrawlView, OriginView, PendingView } from "../../crawl/view";
 import { counted, figure } from "../../platform/wording";
+import { GravestRules } from "../audit/rule-results";
 import { Bars, Shares } from "../parts/bars";
 import { Card, Figure, Note, Sentences } from "../parts/blocks";
 import { createRouter } from "../router";
@@ -79,7 +81,7 @@ const PaceNow = ({ crawl, origin }: { crawl: CrawlView; origin: OriginView }) =>
         Measured <strong>{rateOf(origin.measured_rate)}</strong> a second ·{" "}
       </>
     )}
-    Ceiling <strong>{rateOf(origin.ceiling)}</strong> · {counted(crawl.counts.requests, "request")} in all
+    Ceiling <strong>{rateOf(origin.ceiling)}</strong> · {counted(crawl.counts.requests, "request")}
   </>
 );
 
@@ -103,10 +105,11 @@ function Queue({ crawl, pending }: { crawl: CrawlView; pending: PendingView }) {
 
 overviewRoutes.get("/:id", async (c) => {
   const crawl = await getCrawl(c.env, c.req.param("id"));
-  const [pace, { entries, isWhole }, pending] = await Promise.all([
+  const [pace, { entries, isWhole }, pending, rules] = await Promise.all([
     getPace(c.env, crawl.id),
     readCourse(c.env, crawl.id),
     crawl.counts.pending > 0 ? getPending(c.env, crawl.id) : null,
+    crawl.state !== "running" && crawl.coverage.pages_audited > 0 ? summariseRules(c.env, crawl.id) : null,
   ]);
   const origins = crawl.origins.toSorted((one, other) => one.ceiling - other.ceiling);
   // The figures and the note above them already tell of a partial analysis.
@@ -145,6 +148,7 @@ overviewRoutes.get("/:id", async (c) => {
         </small>
       )}
       <div class="pair" id="breakdown">
+        {rules?.some(({ judged }) => judged > 0) && <GravestRules crawl={crawl} rules={rules} />}
         <Card title="Answers">
           <StatusBars crawl={crawl} />
         </Card>

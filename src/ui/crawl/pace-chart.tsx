@@ -1,35 +1,40 @@
-import { SECOND_MS } from "../../platform/time";
+import { isoTime } from "../../platform/time";
 import { counted } from "../../platform/wording";
 import { percent } from "../parts/bars";
 import { clockOf, duration } from "../parts/time";
 import { rateOf } from "./standing";
 import type { Timeline } from "./timeline";
 
-const TICK_SECONDS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 43_200, 86_400, 604_800];
-const MOST_TICKS = 7;
+const TICKS = [0, 0.25, 0.5, 0.75, 1];
 // Narrower than these shares of the width, a hold has no room for its label: at all, and on a phone.
 const LABELLED_HOLD = 0.07;
 const WIDE_HOLD = 0.28;
 
-/** A round distance between lines, so that about five of them, like a staff, reach `highest`. */
-function spacingFor(highest: number): number {
-  const magnitude = 10 ** Math.floor(Math.log10(highest / 4));
-  return magnitude * ([1, 1.25, 1.5, 2, 2.5, 3, 4, 5].find((each) => each * magnitude * 4 >= highest) ?? 10);
+/** Round rates, from 0 up to at least `highest`, for about five lines: a staff. */
+function linesUpTo(highest: number): number[] {
+  const magnitude = 10 ** Math.floor(Math.log10(highest / 5));
+  const spacing = magnitude * ([1, 2, 5].find((each) => each * magnitude * 5 >= highest) ?? 10);
+  return Array.from({ length: Math.ceil(highest / spacing) + 1 }, (_, line) => line * spacing);
 }
 
-function TimeAxis({ lengthMs }: { lengthMs: number }) {
-  const tickMs = (TICK_SECONDS.find((each) => each * SECOND_MS * MOST_TICKS >= lengthMs) ?? 0) * SECOND_MS || lengthMs;
-  const ticks = Array.from({ length: Math.floor((lengthMs * 0.97) / tickMs) + 1 }, (_, index) => index * tickMs);
-  return (
-    <g>
-      {ticks.map((ms, index) => (
-        <text class={index % 2 ? "minor" : undefined} x={percent(ms / lengthMs)} y="100%" dy="20" text-anchor="middle">
-          {ms === 0 ? "0" : duration(ms)}
+const TimeAxis = ({ instantAt }: Pick<Timeline, "instantAt">) => (
+  <g>
+    {TICKS.map((x, index) => {
+      const at = instantAt(x);
+      return (
+        <text
+          class={index % 2 ? "minor" : undefined}
+          x={percent(x)}
+          y="100%"
+          dy="20"
+          text-anchor={x === 0 ? "start" : x === 1 ? "end" : "middle"}
+        >
+          {at !== null && clockOf(isoTime(at))}
         </text>
-      ))}
-    </g>
-  );
-}
+      );
+    })}
+  </g>
+);
 
 const Holds = ({ holds }: Pick<Timeline, "holds">) => (
   <g>
@@ -53,30 +58,30 @@ const Holds = ({ holds }: Pick<Timeline, "holds">) => (
   </g>
 );
 
-function describe({ levels, refusals, holds, lengthMs }: Timeline): string {
+function describe({ levels, refusals, holds }: Timeline): string {
   const ceilings = [...new Set(levels.map(({ rate }) => rateOf(rate)))].join(", then ");
-  return `Requests a second over ${duration(lengthMs)}. The ceiling was ${ceilings}. ${counted(refusals.length, "refusal")} with 429, and ${counted(holds.length, "hold")}.`;
+  return `Requests a second over time. The ceiling was ${ceilings}. ${counted(refusals.length, "refusal")} with 429, and ${counted(holds.length, "hold")}.`;
 }
 
 /** Places are percentages, so the chart stretches to any width while its text keeps its size. */
 export function PaceChart({ timeline }: { timeline: Timeline }) {
-  const { levels, bars, holds, refusals, moments, lengthMs } = timeline;
-  const spacing = spacingFor(Math.max(...[...levels, ...bars].map(({ rate }) => rate)));
-  const y = (rate: number) => 1 - rate / (spacing * 4);
+  const { levels, bars, holds, refusals, moments, instantAt, isShortened } = timeline;
+  const lines = linesUpTo(Math.max(...[...levels, ...bars].map(({ rate }) => rate)));
+  const y = (rate: number) => 1 - rate / Math.max(...lines);
   const ceiling = levels.map(({ x, rate }, index) => `${index ? `H${x.toFixed(4)}V` : "M0 "}${y(rate).toFixed(4)}`);
   return (
     <figure>
       <div class="plot">
         <svg role="img" aria-label={describe(timeline)}>
-          {[0, 1, 2, 3, 4].map((line) => (
+          {lines.map((line) => (
             <g>
-              <line class="rule" x2="100%" y1={percent(1 - line / 4)} y2={percent(1 - line / 4)} />
-              <text x="-9" y={percent(1 - line / 4)} dy="4" text-anchor="end">
-                {rateOf(line * spacing)}
+              <line class="rule" x2="100%" y1={percent(y(line))} y2={percent(y(line))} />
+              <text x="-9" y={percent(y(line))} dy="4" text-anchor="end">
+                {rateOf(line)}
               </text>
             </g>
           ))}
-          <TimeAxis lengthMs={lengthMs} />
+          <TimeAxis instantAt={instantAt} />
           <Holds holds={holds} />
           <g class="measured">
             {bars.map(({ left, right, rate }) => (
@@ -136,7 +141,7 @@ export function PaceChart({ timeline }: { timeline: Timeline }) {
         <li class="key ceiling">Ceiling</li>
         <li class="key refusal">429</li>
         <li class="key step">Step down</li>
-        <li class="key hold">Hold</li>
+        <li class="key hold">{isShortened ? "Hold, drawn shorter if long" : "Hold"}</li>
       </ul>
     </figure>
   );

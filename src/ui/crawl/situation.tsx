@@ -10,7 +10,13 @@ import { countStatuses, crawlPath, FAILING, type HeldOrigin, heldOrigins, hostOf
 
 const requestsPerSecond = (rate: number) => `${rateOf(rate)} ${rate === 1 ? "request" : "requests"} a second`;
 
-function Hold({ origin: { origin, ceiling, held_until, hold_reason } }: { origin: HeldOrigin }) {
+function Hold({
+  crawl,
+  origin: { origin, ceiling, held_until, hold_reason },
+}: {
+  crawl: CrawlView;
+  origin: HeldOrigin;
+}) {
   const isPause = hold_reason === "ladder";
   return (
     <Note
@@ -26,7 +32,8 @@ function Hold({ origin: { origin, ceiling, held_until, hold_reason } }: { origin
       </p>
       <p class="soft">
         Nothing is lost, and you can close this page.
-        {isPause && ceiling <= LAST_RUNG && " This is the last long pause."}
+        {isPause && ceiling <= LAST_RUNG && " This is the last long pause."} If this keeps happening, send the site’s
+        host <a href={`${crawlPath(crawl)}/export/host-note.txt`}>the host note</a>.
       </p>
     </Note>
   );
@@ -45,7 +52,7 @@ function Running({ crawl }: { crawl: CrawlView }) {
     return (
       <>
         {held.slice(0, 3).map((origin) => (
-          <Hold origin={origin} />
+          <Hold crawl={crawl} origin={origin} />
         ))}
       </>
     );

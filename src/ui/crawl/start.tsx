@@ -55,12 +55,12 @@ const Limits = ({ settings }: { settings: Settings }) => (
   </aside>
 );
 
-function showStart(c: PageContext, draft: Draft, mode = modeOf(c)) {
+function showStart(c: PageContext, draft: Draft, mode = modeOf(c), reminder?: string) {
   return showPage(
     c,
     { title: "Start a crawl" },
     <>
-      <Heading title="Start a crawl" lead={MODES[mode].lead} />
+      <Heading title="Start a crawl" lead={reminder ?? MODES[mode].lead} />
       <Tabs label="What to start from" choices={modeChoices(c, mode)} />
       <div class="with-aside">
         <Form groups={groupsOf(c, mode)} draft={draft} label="Start crawling" action={`/start?mode=${mode}`}>
@@ -83,7 +83,8 @@ startRoutes.get("/start", async (c) => {
     url: c.req.query("url"),
     ...(mode !== "site" && { max_pages: null }),
   };
-  return showStart(c, { values: writeFields(groupsOf(c, mode), options) }, mode);
+  const reminder = earlier ? "With the options of the earlier crawl. Give a list, password, headers or robots.txt again, if it had any." : undefined;
+  return showStart(c, { values: writeFields(groupsOf(c, mode), options) }, mode, reminder);
 });
 
 function readRequest(c: PageContext, submission: Submission) {

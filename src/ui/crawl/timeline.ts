@@ -2,6 +2,7 @@
 import { type JournalItem, listJournal } from "../../crawl/journal";
 import type { CrawlView, OriginView, PaceView } from "../../crawl/view";
 import { SECOND_MS } from "../../platform/time";
+import { type Span, timeScale } from "./time-scale";
 
 const LATEST_ENTRIES = 500;
 const EARLIEST_OF_A_KIND = 100;
@@ -18,11 +19,6 @@ export async function readCourse(env: Env, crawlId: string): Promise<{ entries: 
     items.push(...earliest.items.filter(({ position }) => position < cut));
   }
   return { entries: items.sort((one, other) => one.position - other.position), isWhole: !next_cursor };
-}
-
-interface Span {
-  from: number;
-  to: number;
 }
 
 const timeOf = ({ at }: { at: string }) => Date.parse(at);
@@ -65,7 +61,7 @@ function barsOf(series: PaceView["origins"][number] | undefined, lengthMs: numbe
   if (!series) return [];
   const bucketMs = series.bucket_s * SECOND_MS;
   const wantedMs = Math.max(lengthMs / MOST_BARS, Math.min((2 * SECOND_MS) / lowestCeiling, lengthMs / FEWEST_BARS));
-  const buckets = Math.ceil(wantedMs / bucketMs);
+  const buckets = Math.max(1, Math.ceil(wantedMs / bucketMs));
   const barMs = buckets * bucketMs;
   const rates = new Map<number, number>();
   for (const sample of series.samples) {
@@ -87,22 +83,30 @@ function holdsOf(entries: JournalItem[]): Span[] {
   return holds;
 }
 
+/** Nothing is sent in a hold, so a bar that reaches into one stops at its edge. */
+function trimmed<Bar extends Span>(bar: Bar, holds: Span[]): Bar {
+  const from = holds.find((hold) => hold.from <= bar.from && bar.from < hold.to)?.to ?? bar.from;
+  const to = holds.find((hold) => hold.from < bar.to && bar.to <= hold.to)?.from ?? bar.to;
+  return from < to ? { ...bar, from, to } : bar;
+}
+
 export function layOutPace(crawl: CrawlView, origin: OriginView, pace: PaceView, journal: JournalItem[], now: number) {
   const entries = journal.filter((entry) => !("origin" in entry) || entry.origin === origin.origin);
   const heldUntil = crawl.phase === "crawling" && origin.held_until ? Date.parse(origin.held_until) : null;
   const runs = runsOf(crawl, entries, heldUntil ?? (crawl.ended_at ? Date.parse(crawl.ended_at) : now));
-  const elapsed = (at: number) => runs.reduce((sum, { from, to }) => sum + Math.max(0, Math.min(at, to) - from), 0);
-  const lengthMs = Math.max(elapsed(Number.POSITIVE_INFINITY), SECOND_MS);
-  const place = (at: number) => elapsed(at) / lengthMs;
+  const holds = holdsOf(entries);
+  const { place, instantAt, drawnMs, isShortened } = timeScale(runs, holds);
   const placed = <Item extends Span>(item: Item) => ({ ...item, left: place(item.from), right: place(item.to) });
 
   const levels = ceilingsOf(crawl, origin, entries);
   const series = pace.origins.find((each) => each.origin === origin.origin);
+  const bars = barsOf(series, drawnMs, Math.min(...levels.map(({ rate }) => rate)));
   return {
-    lengthMs,
+    instantAt,
+    isShortened,
     levels: levels.map((level) => ({ ...level, x: place(level.at) })),
-    bars: barsOf(series, lengthMs, Math.min(...levels.map(({ rate }) => rate))).map(placed),
-    holds: holdsOf(entries).map(placed),
+    bars: bars.map((bar) => placed(trimmed(bar, holds))),
+    holds: holds.map(placed),
     refusals: entries.flatMap((entry) =>
       entry.event === "refusal" && entry.status === 429 ? { x: place(timeOf(entry)), entry } : [],
     ),

@@ -7,10 +7,14 @@ const isSecret = (field: Field) => field.isSecret || field.kind === "password";
 
 /** A problem's message is "path: cause", or several of those. A path may go below a field, or stop above it. */
 function faultsOf({ problem }: Draft, fields: Field[]) {
+  const labelOf = (word: string) => {
+    const field = fields.find(({ name }) => name === word);
+    return field ? `“${field.label}”` : word;
+  };
   return (problem?.split(/; (?=[\w.]+: )/) ?? []).map((text) => {
     const [, path = "", cause = ""] = /^([^\s:]+): (.*)$/s.exec(text) ?? [];
     const field = fields.find(({ name }) => `${path}.`.startsWith(`${name}.`) || name.startsWith(`${path}.`));
-    return { field, text: field ? `${field.label}: ${cause}` : text };
+    return { field, text: field ? `${field.label}: ${cause}` : text.replace(/\b[a-z]+_[a-z_]+\b/g, labelOf) };
   });
 }
 
@@ -23,7 +27,7 @@ function Control({ field, value, isWrong }: { field: Field; value: string; isWro
     "aria-describedby": `about-${name}`,
     "aria-invalid": isWrong ? ("true" as const) : undefined,
   };
-  const typed = { ...common, placeholder, spellcheck: false, autocapitalize: "none" as const };
+  const typed = { ...common, placeholder, spellcheck: false, autocapitalize: "none" as const, autocomplete: field.isSecret ? ("off" as const) : undefined };
   switch (kind) {
     case "check":
       return <input {...common} type="checkbox" checked={value !== ""} />;

@@ -90,7 +90,7 @@ function writeValue(value: unknown): string {
   if (value === null || value === undefined || value === false) return "";
   if (Array.isArray(value))
     return value.map((item) => (item instanceof Object ? Object.values(item).join(" ") : item)).join("\n");
-  if (value instanceof Object)
+  if (typeof value === "object")
     return Object.entries(value)
       .map((pair) => pair.join(": "))
       .join("\n");

@@ -1,0 +1,50 @@
+// Where an instant lies on the chart of the pace, from 0 to 1.
+
+export interface Span {
+  from: number;
+  to: number;
+}
+
+// A pause of ten minutes must not squeeze the seconds that caused it into a line.
+const LONGEST_HOLD_SHARE = 0.4;
+const NEVER_SHORTENED_MS = 5000;
+
+const total = (lengths: number[]) => lengths.reduce((sum, length) => sum + length, 0);
+
+/** Lays `runs` end to end, and draws a long hold shorter than it was. */
+export function timeScale(runs: Span[], holds: Span[]) {
+  const edges = [...new Set([...runs, ...holds].flatMap(({ from, to }) => [from, to]))].sort(
+    (one, other) => one - other,
+  );
+  const covers = (at: number) => (span: Span) => span.from <= at && at < span.to;
+  const stretches = edges
+    .map((from, index) => ({ from, to: edges[index + 1] ?? from, isHeld: holds.some(covers(from)) }))
+    .filter(({ from }) => runs.some(covers(from)));
+
+  const activeMs = total(stretches.map(({ from, to, isHeld }) => (isHeld ? 0 : to - from)));
+  const longestMs = Math.max(activeMs * LONGEST_HOLD_SHARE, NEVER_SHORTENED_MS);
+  let drawnMs = 0;
+  const drawn = stretches.map(({ from, to, isHeld }) => {
+    const stretch = { from, to, start: drawnMs, width: isHeld ? Math.min(to - from, longestMs) : to - from };
+    drawnMs += stretch.width;
+    return stretch;
+  });
+
+  return {
+    drawnMs,
+    isShortened: drawn.some(({ from, to, width }) => width < to - from),
+    place(at: number): number {
+      const stretch = drawn.findLast(({ from }) => from <= at);
+      if (!stretch) return 0;
+      const { from, to, start, width } = stretch;
+      return (start + width * Math.min(1, (at - from) / (to - from))) / drawnMs;
+    },
+    /** The reverse of `place`, or null if the crawl has not run for any time yet. */
+    instantAt(place: number): number | null {
+      const stretch = drawn.findLast(({ start }) => start <= place * drawnMs);
+      if (!stretch) return null;
+      const { from, to, start, width } = stretch;
+      return from + ((place * drawnMs - start) / width) * (to - from);
+    },
+  };
+}
