@@ -74,11 +74,16 @@ async function startCrawl(page, { origin }) {
 
 async function checkScreen(page, [wide, narrow]) {
   await page.evaluate(axe.source);
-  for (const [width, colorScheme] of [[1200, wide], [360, narrow]]) {
+  for (const [width, colorScheme] of [
+    [1200, wide],
+    [360, narrow],
+  ]) {
     await page.setViewportSize({ width, height: 800 });
     await page.emulateMedia({ colorScheme });
     const faults = await page.evaluate(async () => [
-      ...(await window.axe.run({ resultTypes: ["violations"] })).violations.filter(({ impact }) => /serious|critical/.test(impact)).map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+      ...(await window.axe.run({ resultTypes: ["violations"] })).violations
+        .filter(({ impact }) => /serious|critical/.test(impact))
+        .map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
       ...[...document.querySelectorAll("main img, main script, [style]")].map((element) => element.outerHTML),
       ...[...document.links].filter(({ protocol }) => protocol !== "http:").map(({ href }) => href),
       ...(document.documentElement.scrollWidth > innerWidth ? ["wider than the window"] : []),
@@ -227,7 +232,9 @@ it("names a wrong line of a redirect map, and judges the map once it is mended",
   const [page, { origin }] = await Promise.all([signIn({}), openSite("1")]);
   await page.goto("/start?mode=redirect_map");
   const upload = async (lines) => {
-    await page.getByLabel("A text or CSV file").setInputFiles({ name: "map.csv", mimeType: "text/csv", buffer: Buffer.from(lines) });
+    await page
+      .getByLabel("A text or CSV file")
+      .setInputFiles({ name: "map.csv", mimeType: "text/csv", buffer: Buffer.from(lines) });
     await press(page, "Start crawling");
   };
   await upload(`${origin}/moved,${origin}/\n${origin}/missing,ftp://old\n`);

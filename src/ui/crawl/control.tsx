@@ -79,7 +79,8 @@ const showResume = (c: PageContext, crawl: CrawlView, draft: Draft) =>
       <aside>
         <h2>Resuming</h2>
         <p class="soft">
-          The crawl goes on with its queue, which holds {counted(crawl.counts.pending, "URL")}, and with whatever you choose to retry. No other page is requested again.
+          The crawl goes on with its queue, which holds {counted(crawl.counts.pending, "URL")}, and with whatever you
+          choose to retry. No other page is requested again.
         </p>
         <p class="soft">The limits are totals, so they count what has been done already.</p>
       </aside>

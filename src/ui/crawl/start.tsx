@@ -83,7 +83,9 @@ startRoutes.get("/start", async (c) => {
     url: c.req.query("url"),
     ...(mode !== "site" && { max_pages: null }),
   };
-  const reminder = earlier ? "With the options of the earlier crawl. Give a list, password, headers or robots.txt again, if it had any." : undefined;
+  const reminder = earlier
+    ? "With the options of the earlier crawl. Give a list, password, headers or robots.txt again, if it had any."
+    : undefined;
   return showStart(c, { values: writeFields(groupsOf(c, mode), options) }, mode, reminder);
 });
 

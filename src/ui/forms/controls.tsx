@@ -27,7 +27,13 @@ function Control({ field, value, isWrong }: { field: Field; value: string; isWro
     "aria-describedby": `about-${name}`,
     "aria-invalid": isWrong ? ("true" as const) : undefined,
   };
-  const typed = { ...common, placeholder, spellcheck: false, autocapitalize: "none" as const, autocomplete: field.isSecret ? ("off" as const) : undefined };
+  const typed = {
+    ...common,
+    placeholder,
+    spellcheck: false,
+    autocapitalize: "none" as const,
+    autocomplete: field.isSecret ? ("off" as const) : undefined,
+  };
   switch (kind) {
     case "check":
       return <input {...common} type="checkbox" checked={value !== ""} />;
