@@ -129,13 +129,18 @@ describe("forms", () => {
       await fill("/start", {
         url: "https://me:hunter2@shop.example",
         exclude: "blog",
+        staging_for: "me:hunter2@shop.example",
         "basic_auth.username": "me",
         "basic_auth.password": "hunter2",
         headers: "X-Key: hunter2",
       }),
     );
     expect(page.status).toBe(422);
-    expect(page.all("[aria-invalid]").map((control) => control.getAttribute("name"))).toEqual(["url", "exclude"]);
+    expect(page.all("[aria-invalid]").map((control) => control.getAttribute("name"))).toEqual([
+      "url",
+      "exclude",
+      "staging_for",
+    ]);
     expect(page.all("details[open] [name=exclude]")[0].textContent).toBe("blog");
     expect(page.text).toContain("Fill in again: Password, Headers");
     expect(page.source).not.toContain("hunter2");

@@ -45,10 +45,10 @@ export const JournalTable = ({ entries, hasDetail = false }: { entries: JournalI
     columns={[
       {
         label: "Time",
-        fit: "number",
+        fit: "tight",
         isPlain: true,
         cell: ({ at }) => (
-          <time class="soft" datetime={at}>
+          <time class="soft clock" datetime={at}>
             {hasDetail ? dateTimeOf(at) + at.slice(16, 19) : clockOf(at)}
           </time>
         ),

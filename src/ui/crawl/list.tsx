@@ -14,7 +14,7 @@ import { crawlPath, hostOf, statusOf } from "./standing";
 
 export const listRoutes = createRouter();
 
-export async function tabulateCrawls(env: Env, crawls: CrawlView[], empty: string) {
+async function tabulateCrawls(env: Env, crawls: CrawlView[], empty: string) {
   const findings = await countFindings(
     env,
     crawls.map(({ id }) => id),

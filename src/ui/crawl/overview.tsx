@@ -2,16 +2,17 @@ import { summariseRules } from "../../audit/findings";
 import { getCrawl } from "../../crawl/crawls";
 import { getPace, getPending } from "../../crawl/progress";
 import type { CrawlView, OriginView, PendingView } from "../../crawl/view";
-import { counted, figure } from "../../platform/wording";
+import { counted } from "../../platform/wording";
 import { GravestRules } from "../audit/rule-results";
-import { Bars, Shares } from "../parts/bars";
-import { Card, Figure, Note, Sentences } from "../parts/blocks";
+import { Bars } from "../parts/bars";
+import { Card, Note, Sentences } from "../parts/blocks";
 import { createRouter } from "../router";
 import { showCrawlPage } from "./frame";
 import { JournalTable } from "./journal";
 import { PaceChart } from "./pace-chart";
+import { Progress } from "./progress";
 import { Situation } from "./situation";
-import { countStatuses, crawlPath, FAILING, hostOf, REFUSING, rateOf } from "./standing";
+import { crawlPath, hostOf, rateOf } from "./standing";
 import { layOutPace, readCourse } from "./timeline";
 import { StatusBars } from "./url-status";
 
@@ -21,59 +22,6 @@ const MAX_CHARTS = 3;
 const MAX_PATTERNS = 8;
 const LATEST_ENTRIES = 7;
 
-function Progress({ crawl }: { crawl: CrawlView }) {
-  const { counts, external, coverage } = crawl;
-  const urls = `${crawlPath(crawl)}/urls?scope=internal`;
-  const refused = countStatuses(crawl, REFUSING);
-  const limited = countStatuses(crawl, /^429$/);
-  const serverErrors = countStatuses(crawl, FAILING);
-  const failed = serverErrors + counts.network_error;
-  const failedList = serverErrors > 0 ? "status=5xx" : "outcome=network_error";
-  return (
-    <Card>
-      <dl class="figures">
-        <Figure
-          label="Audited"
-          tone="busy"
-          value={coverage.pages_audited}
-          detail={`pages, of ${counted(counts.discovered, "URL")} found`}
-          href={urls}
-        />
-        <Figure
-          label="Refused"
-          tone="bad"
-          value={refused}
-          detail={refused > limited ? `${figure(limited)} of them with 429` : "answered 429"}
-          href={`${urls}&status=${refused > limited ? "4xx" : "429"}`}
-        />
-        <Figure
-          label="Waiting"
-          tone="quiet"
-          value={counts.pending}
-          detail={external.pending > 0 ? `and ${counted(external.pending, "external link")}` : "in the queue"}
-        />
-        <Figure label="Failed" tone="warn" value={failed} detail="5xx, or no answer" href={`${urls}&${failedList}`} />
-        <Figure
-          label="Blocked"
-          tone="held"
-          value={counts.robots_blocked}
-          detail="by robots.txt"
-          href={`${urls}&outcome=robots_blocked`}
-        />
-      </dl>
-      <Shares
-        parts={[
-          { tone: "busy", count: counts.response - refused - serverErrors },
-          { tone: "bad", count: refused },
-          { tone: "warn", count: failed },
-          { tone: "held", count: counts.robots_blocked },
-          { tone: "quiet", count: counts.pending },
-        ]}
-      />
-    </Card>
-  );
-}
-
 const PaceNow = ({ crawl, origin }: { crawl: CrawlView; origin: OriginView }) => (
   <>
     {crawl.phase === "crawling" && (
@@ -81,14 +29,15 @@ const PaceNow = ({ crawl, origin }: { crawl: CrawlView; origin: OriginView }) =>
         Measured <strong>{rateOf(origin.measured_rate)}</strong> a second ·{" "}
       </>
     )}
-    Ceiling <strong>{rateOf(origin.ceiling)}</strong> · {counted(crawl.counts.requests, "request")}
+    Ceiling <strong>{rateOf(origin.ceiling)}</strong>
+    {crawl.origins.length === 1 && ` · ${counted(crawl.counts.requests, "request")}`}
   </>
 );
 
 function Queue({ crawl, pending }: { crawl: CrawlView; pending: PendingView }) {
   const groups = [...pending.by_segment, ...pending.by_parameter].sort((one, other) => other.count - one.count);
-  const bars = groups.slice(0, MAX_PATTERNS).map(({ pattern, count }) => ({
-    label: <code>{pattern}</code>,
+  const bars = groups.slice(0, MAX_PATTERNS).map(({ patterns, count }) => ({
+    label: patterns.length === 0 ? "Top-level pages" : <code class="lines">{patterns.join("\n")}</code>,
     count,
     tone: "quiet" as const,
   }));

@@ -32,8 +32,8 @@ function Hold({
       </p>
       <p class="soft">
         Nothing is lost, and you can close this page.
-        {isPause && ceiling <= LAST_RUNG && " This is the last long pause."} If this keeps happening, send the site’s
-        host <a href={`${crawlPath(crawl)}/export/host-note.txt`}>the host note</a>.
+        {isPause && ceiling <= LAST_RUNG && " This is the last long pause."} If this keeps happening, there is{" "}
+        <a href={`${crawlPath(crawl)}/export/host-note.txt`}>a note for the site’s host</a>.
       </p>
     </Note>
   );

@@ -65,13 +65,20 @@ function Control({ field, value, isWrong }: { field: Field; value: string; isWro
   }
 }
 
-const withoutPasswords = (text: string) => text.replace(/(:\/\/)[^\s/@:]*:[^\s/]*@/g, "$1");
+/** Takes `name:password@` out of a URL, whether or not it was typed with its scheme. */
+const withoutPasswords = (text: string) => text.replace(/(^|:\/\/)[^\s/@:]*:[^\s/]*@/g, "$1");
 
 export function FieldBox({ field, draft }: { field: Field; draft: Draft }) {
   const { name, kind, label, hint, width } = field;
   const typed = draft.values[name] ?? "";
   const fault = faultsOf(draft, [field]).find((each) => each.field)?.text;
-  const control = <Control field={field} value={isSecret(field) ? "" : withoutPasswords(typed)} isWrong={!!fault} />;
+  const control = (
+    <Control
+      field={field}
+      value={isSecret(field) ? "" : kind === "pairs" ? typed : withoutPasswords(typed)}
+      isWrong={!!fault}
+    />
+  );
   return (
     <div class={`field ${width ?? ""} ${kind === "check" ? kind : ""}`}>
       {kind === "check" && control}

@@ -1,4 +1,5 @@
 import { requestFromFile } from "../../crawl/file-request";
+import { checkNotOwnAddress } from "../../crawl/request-check";
 import { parseInput } from "../../platform/problem";
 import { scheduleChanges, scheduleRequest } from "../../watch/schedule-input";
 import { getSchedule, type ScheduleView } from "../../watch/schedule-view";
@@ -59,8 +60,13 @@ editingRoutes.post("/new", async (c) => {
     (_, draft) => showNew(c, groups, draft),
     async (submission) => {
       const { fields, crawl, webhook } = readSchedule(groups, submission);
-      const request = { ...fields, webhook, crawl: { ...crawl, ...readListed(modeOf(c), submission) } };
-      return c.redirect(schedulePath(await createSchedule(c.env, parseInput(scheduleRequest, request))), 303);
+      const request = parseInput(scheduleRequest, {
+        ...fields,
+        webhook,
+        crawl: { ...crawl, ...readListed(modeOf(c), submission) },
+      });
+      checkNotOwnAddress(request.crawl, c.req.url);
+      return c.redirect(schedulePath(await createSchedule(c.env, request)), 303);
     },
   );
 });
