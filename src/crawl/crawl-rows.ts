@@ -15,8 +15,8 @@ export async function insertCrawl(db: D1Database, view: CrawlView, map: CrawlReq
   const results = await writeBatch(db, [
     db
       .prepare(
-        `INSERT OR IGNORE INTO crawls (id, host, schedule_id, created_at, state, view)
-         VALUES (?1, ?2, ?3, ?4, 'running', ?5)`,
+        `INSERT INTO crawls (id, host, schedule_id, created_at, state, view)
+         VALUES (?1, ?2, ?3, ?4, 'running', ?5) ON CONFLICT (id) DO NOTHING`,
       )
       .bind(view.id, new URL(view.url).host, view.schedule_id, Date.parse(view.created_at), JSON.stringify(view)),
     ...jsonArrays(rows).map((array) =>

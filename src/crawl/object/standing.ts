@@ -30,8 +30,9 @@ function toJournalEntry(origin: string, { number: _, ...event }: NumberedEvent):
     case "hold": {
       const until = isoTime(event.until);
       const why = event.reason === "ladder" ? "the ladder has reached a rung" : "it sent Retry-After";
-      const seconds = rounded((event.until - event.at) / 1000);
-      const message = `Nothing is sent to ${origin} for ${seconds} s, until ${until.slice(11, 19)} UTC: ${why}.`;
+      const seconds = (event.until - event.at) / 1000;
+      const length = seconds < 120 ? `${rounded(seconds)} s` : `${rounded(seconds / 60)} min`;
+      const message = `Nothing is sent to ${origin} for ${length}, until ${until.slice(11, 19)} UTC: ${why}.`;
       return { ...event, origin, until, message };
     }
   }
