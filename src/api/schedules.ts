@@ -1,5 +1,4 @@
 import { createRoute, z } from "@hono/zod-openapi";
-import { checkNotOwnAddress } from "../crawl/request-check";
 import { crawlView } from "../crawl/view";
 import { listingOf, pagingFields } from "../platform/paging";
 import { runSchedule } from "../watch/runs/starting";
@@ -26,10 +25,7 @@ scheduleRoutes.openapi(
     request: { body: jsonBody(scheduleRequest) },
     responses: { 201: jsonReply("The schedule", scheduleView), ...problemReplies },
   }),
-  async (c) => {
-    checkNotOwnAddress(c.req.valid("json").crawl, c.req.url);
-    return c.json(await createSchedule(c.env, c.req.valid("json")), 201);
-  },
+  async (c) => c.json(await createSchedule(c.env, c.req.valid("json"), c.req.url), 201),
 );
 
 scheduleRoutes.openapi(
@@ -66,7 +62,7 @@ scheduleRoutes.openapi(
     request: { ...byId, body: jsonBody(scheduleChanges) },
     responses: scheduleReply,
   }),
-  async (c) => c.json(await updateSchedule(c.env, c.req.valid("param").id, c.req.valid("json")), 200),
+  async (c) => c.json(await updateSchedule(c.env, c.req.valid("param").id, c.req.valid("json"), c.req.url), 200),
 );
 
 scheduleRoutes.openapi(

@@ -1,7 +1,7 @@
 import { checkIgnoredRules } from "../audit/rules";
 import { toOptions } from "../crawl/control";
 import type { CrawlRequest } from "../crawl/options";
-import { checkCrawlRequest, givenUrls } from "../crawl/request-check";
+import { checkCrawlRequest, checkNotOwnAddress, givenUrls } from "../crawl/request-check";
 import { isInternal, scopeOf } from "../crawl/scope";
 import { findSite } from "../indexnow/site";
 import { checkTarget } from "../net/targets";
@@ -22,13 +22,14 @@ const MAX_REQUEST_BYTES = 1_000_000;
 const urlsOf = (crawl: CrawlRequest) => givenUrls(crawl).map(([, url]) => url);
 
 /** Refuses now what could only fail at the first run. */
-function crawlColumns(env: Env, crawl: CrawlRequest) {
+function crawlColumns(env: Env, crawl: CrawlRequest, serviceUrl: string) {
   const request = JSON.stringify(crawl);
   if (new TextEncoder().encode(request).length > MAX_REQUEST_BYTES) {
     throw new Problem(413, "too_large", "crawl: a schedule's options take at most 1 MB. Split the list among several.");
   }
   try {
     checkIgnoredRules(crawl.ignore);
+    checkNotOwnAddress(crawl, serviceUrl);
     checkCrawlRequest(readSettings(env), crawl);
   } catch (error) {
     throw error instanceof Problem && error.status < 500
@@ -52,7 +53,7 @@ async function checkSite(db: D1Database, siteId: string | null, crawl: CrawlRequ
   throw invalidField("indexnow_site", `that site takes URLs of ${site.host} only, which is not the host to crawl`);
 }
 
-export async function createSchedule(env: Env, request: ScheduleRequest): Promise<ScheduleView> {
+export async function createSchedule(env: Env, request: ScheduleRequest, serviceUrl: string): Promise<ScheduleView> {
   const { cron, crawl, indexnow_site = null, keep = DEFAULT_KEEP } = request;
   const now = Date.now();
   const columns = {
@@ -64,7 +65,7 @@ export async function createSchedule(env: Env, request: ScheduleRequest): Promis
     next_run_at: request.paused ? null : nextRunAfter(cron, now),
     indexnow_site,
     webhook: webhookColumn(env, changeWebhook(null, request.webhook)),
-    ...crawlColumns(env, crawl),
+    ...crawlColumns(env, crawl, serviceUrl),
   };
   await checkSite(env.DB, indexnow_site, crawl);
   const names = Object.keys(columns);
@@ -74,7 +75,12 @@ export async function createSchedule(env: Env, request: ScheduleRequest): Promis
 }
 
 /** A run that is under way keeps the options that it started with. */
-export async function updateSchedule(env: Env, id: string, changes: ScheduleChanges): Promise<ScheduleView> {
+export async function updateSchedule(
+  env: Env,
+  id: string,
+  changes: ScheduleChanges,
+  serviceUrl: string,
+): Promise<ScheduleView> {
   const stored = await requireSchedule(env.DB, id);
   const wasPaused = stored.next_run_at === null;
   const { name, keep, cron = stored.cron, paused = wasPaused, indexnow_site = stored.indexnow_site } = changes;
@@ -90,7 +96,7 @@ export async function updateSchedule(env: Env, id: string, changes: ScheduleChan
     ...(changes.webhook !== undefined && {
       webhook: webhookColumn(env, changeWebhook(webhookOf(stored), changes.webhook)),
     }),
-    ...(changes.crawl && crawlColumns(env, crawl)),
+    ...(changes.crawl && crawlColumns(env, crawl, serviceUrl)),
   }).filter(([, value]) => value !== undefined);
   if (changes.crawl || changes.indexnow_site) await checkSite(env.DB, indexnow_site, crawl);
 

@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { cronExpression, nextRunAfter } from "../../src/watch/cron";
 import { inert } from "../../src/watch/webhooks/chat-text";
 import { KEY, register } from "../indexnow/engines";
-import { api, call, fireTrigger, followCrawl, list, problem, until } from "../kit/service";
+import { api, BASE, call, fireTrigger, followCrawl, list, problem, until } from "../kit/service";
 import { moved, openSite, refused, text } from "../kit/web";
 import { followedUp, openReceiver, page, pagesNamed, runToEnd, SECRET, watch } from "./watching";
 
@@ -27,6 +27,7 @@ describe("saving a schedule", () => {
     [{ cron: "0 0 30 2 *" }, /^cron: .*never/],
     [{ crawl: { url, ignore: [{ rule: "titel_missing" }] } }, /^crawl\.ignore\.0\.rule: /],
     [{ crawl: { url, proxy: "nowhere" } }, /^crawl\.proxy: /],
+    [{ crawl: { url: BASE } }, /^crawl\.url: is Andante's own address/],
     [{ indexnow_site: "nothing" }, /^indexnow_site: /],
     [{ webhook: { url: "http://localhost/hook" } }, /^webhook\.url: .*private/],
     [{ webhook: { url: "hooks.example/T0KEN" } }, /^webhook\.url: must be a full http or https URL$/],
@@ -42,6 +43,12 @@ describe("saving a schedule", () => {
     expect((await problem("PATCH", schedule.path, { indexnow_site: id })).detail).toMatch(/not the host to crawl/);
     const urls = Array.from({ length: 1000 }, (_, index) => `${url}${index}/${"x".repeat(1000)}`);
     expect((await problem("PATCH", schedule.path, { crawl: { urls } })).status).toBe(413);
+  });
+
+  it("refuses a move to Andante's own address", async () => {
+    const { path } = await watch(url);
+    const { detail } = await problem("PATCH", path, { crawl: { urls: [url, `${BASE}/healthz`] } });
+    expect(detail).toBe("crawl.urls.1: is Andante's own address");
   });
 
   it("takes any cron expression only if it has a next run", () => {

@@ -1,5 +1,4 @@
 import { requestFromFile } from "../../crawl/file-request";
-import { checkNotOwnAddress } from "../../crawl/request-check";
 import { parseInput } from "../../platform/problem";
 import { scheduleChanges, scheduleRequest } from "../../watch/schedule-input";
 import { getSchedule, type ScheduleView } from "../../watch/schedule-view";
@@ -65,8 +64,7 @@ editingRoutes.post("/new", async (c) => {
         webhook,
         crawl: { ...crawl, ...readListed(modeOf(c), submission) },
       });
-      checkNotOwnAddress(request.crawl, c.req.url);
-      return c.redirect(schedulePath(await createSchedule(c.env, request)), 303);
+      return c.redirect(schedulePath(await createSchedule(c.env, request, c.req.url)), 303);
     },
   );
 });
@@ -121,7 +119,7 @@ editingRoutes.on(["GET", "POST"], "/:id/edit", async (c) => {
     c,
     (_, draft) => showEditing(c, schedule, groups, draft),
     async (submission) => {
-      await updateSchedule(c.env, schedule.id, readChanges(schedule, groups, submission));
+      await updateSchedule(c.env, schedule.id, readChanges(schedule, groups, submission), c.req.url);
       return c.redirect(schedulePath(schedule), 303);
     },
   );

@@ -131,7 +131,7 @@ scheduleRoutes.post("/:id/run", async (c) => c.redirect(crawlPath(await runSched
 
 for (const [action, paused] of Object.entries({ pause: true, unpause: false })) {
   scheduleRoutes.post(`/:id/${action}`, async (c) =>
-    c.redirect(schedulePath(await updateSchedule(c.env, c.req.param("id"), { paused })), 303),
+    c.redirect(schedulePath(await updateSchedule(c.env, c.req.param("id"), { paused }, c.req.url)), 303),
   );
 }
 
