@@ -5,6 +5,7 @@ import { afterEach, beforeAll, describe, expect, it, vi } from "vitest";
 import { ui } from "../../src/ui/app";
 import { readFields, writeFields } from "../../src/ui/forms/field";
 import worker from "../../src/worker";
+import { register } from "../indexnow/engines";
 import { api, BASE, call, crawlToEnd, followCrawl, list, startCrawl } from "../kit/service";
 import { catalogue, html, moved, openSite, range, refused, text } from "../kit/web";
 
@@ -208,6 +209,38 @@ describe("forms", () => {
     });
     await fill(edit, { "remove.headers": "on", "remove.webhook": "on" });
     expect(await api("GET", `/v1/schedules/${id}`)).toMatchObject({ crawl: { header_names: [] }, webhook: null });
+  });
+
+  it("marks the URL of a schedule that is moved to Andante's own address", async () => {
+    const id = idOf(await fill("/schedules/new", { "crawl.url": openSite({}).origin }));
+    const page = await read(await fill(`/schedules/${id}/edit`, { "crawl.url": BASE }));
+    expect(page.all(".fault").map((fault) => fault.textContent)).toEqual([expect.stringContaining("own address")]);
+  });
+
+  it("shows the URLs that IndexNow rejected, and withdraws them", async () => {
+    const site = await register((_, { urlList }) => (urlList.some((url) => url.endsWith("/p/1")) ? 422 : 200));
+    await site.add(site.urls(2));
+    await site.drain();
+    await site.when(({ rejected, draining }) => rejected === 1 && !draining);
+    const [ledger, withdrawal] = (await open(`/indexnow/${site.id}`)).all(".note a").map((a) => a.getAttribute("href"));
+    expect((await open(ledger)).all("tbody tr").map((row) => row.textContent)).toEqual([
+      expect.stringMatching(/\/p\/1.*422.*Rejected/),
+    ]);
+    await site.add([`${site.origin}/later`]);
+    expect((await read(await fill(withdrawal, {}))).text).toContain("1 URL withdrawn");
+    expect(await site.pendingPaths()).toEqual(["/later"]);
+  });
+
+  it("withdraws a row of the ledger, pasted paths, or the whole queue", async () => {
+    const site = await register();
+    await site.add(site.urls(4));
+    const path = `/indexnow/${site.id}`;
+    await fill((await open(`${path}/urls`)).all("td a[href*=withdraw]")[0].getAttribute("href"), {});
+    const page = await read(await fill(`${path}/withdraw`, { list: "/p/2\r\n/never-queued" }));
+    expect(page.text).toContain("Not in the queue: 1.");
+    expect(await site.pendingPaths()).toEqual(["/p/1", "/p/3"]);
+    await fill(`${path}/withdraw?which=pending`, {});
+    expect(await site.pendingPaths()).toEqual([]);
   });
 
   it("lets the key file follow a new key", async () => {

@@ -7,7 +7,14 @@ import { Action, Tabs } from "../parts/navigation";
 import type { PageContext } from "../router";
 import { isWorking, queueStatusOf, sitePath } from "./standing";
 
-const TABS = { Overview: "", "Add URLs": "/fill", Submissions: "/submissions", URLs: "/urls", Settings: "/settings" };
+const TABS = {
+  Overview: "",
+  "Add URLs": "/fill",
+  Withdraw: "/withdraw",
+  Submissions: "/submissions",
+  URLs: "/urls",
+  Settings: "/settings",
+};
 
 export function showSitePage(c: PageContext, site: SiteView, tab: keyof typeof TABS, content: Child) {
   const host = hostOf(site.origin);
@@ -16,7 +23,7 @@ export function showSitePage(c: PageContext, site: SiteView, tab: keyof typeof T
     href: sitePath(site) + path,
     isCurrent: label === tab,
   }));
-  const isForm = tab === "Add URLs" || tab === "Settings";
+  const isForm = tab === "Add URLs" || tab === "Withdraw" || tab === "Settings";
   return showPage(
     c,
     {

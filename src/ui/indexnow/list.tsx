@@ -24,7 +24,7 @@ listRoutes.get("/", async (c) => {
     <>
       <Heading
         title="IndexNow"
-        lead="Tell search engines what is new, changed or gone. Each queue drains on the hour, and a URL leaves it only once an endpoint has accepted it."
+        lead="Tell search engines what is new, changed or gone. Each queue drains on the hour, and a URL leaves it only when an endpoint accepts it or you withdraw it."
       >
         {items.length > 0 && <Action action="/indexnow/drain" label="Drain all now" />}
         <LinkButton href="/indexnow/new" label="Add a site" kind="primary" />

@@ -13,7 +13,7 @@ import { Table } from "../parts/table";
 import { DateTime, dateTimeOf } from "../parts/time";
 import { createRouter, filtersOf, pagingOf } from "../router";
 import { showSitePage } from "./frame";
-import { sitePath } from "./standing";
+import { sitePath, withdrawalPath } from "./standing";
 
 export const recordRoutes = createRouter();
 
@@ -93,7 +93,11 @@ recordRoutes.get("/:id/accepted.csv", (c) =>
   exportAccepted(c.env, c.req.param("id"), parseInput(proofQuery, c.req.query())),
 );
 
-const STATES = { pending: { tone: "quiet", label: "Pending" }, accepted: { tone: "good", label: "Accepted" } } as const;
+const STATES = {
+  pending: { tone: "quiet", label: "Pending" },
+  accepted: { tone: "good", label: "Accepted" },
+  rejected: { tone: "warn", label: "Rejected" },
+} as const;
 
 const LEDGER_FILTERS: Field[] = [
   { name: "url", label: "Exactly this URL", kind: "text" },
@@ -101,7 +105,7 @@ const LEDGER_FILTERS: Field[] = [
     name: "state",
     label: "State",
     kind: "select",
-    options: Object.entries({ "": "Any", pending: "Pending", accepted: "Accepted" }),
+    options: Object.entries({ "": "Any", pending: "Pending", rejected: "Rejected", accepted: "Accepted" }),
   },
 ];
 
@@ -134,10 +138,21 @@ recordRoutes.get("/:id/urls", async (c) => {
               </>
             ),
           },
-          { label: "State", fit: "tight", isPlain: true, cell: ({ state }) => <Badge {...STATES[state]} /> },
+          {
+            label: "State",
+            fit: "tight",
+            isPlain: true,
+            cell: ({ state, rejected }) => <Badge {...STATES[rejected ? "rejected" : state]} />,
+          },
           { label: "Queued", fit: "tight", cell: ({ queued_at }) => <DateTime at={queued_at} /> },
           { label: "Accepted", fit: "tight", cell: ({ accepted_at }) => accepted_at && <DateTime at={accepted_at} /> },
           { label: "By", fit: "tight", cell: ({ accepted_by }) => accepted_by && hostOf(accepted_by) },
+          {
+            label: "Action",
+            fit: "tight",
+            isPlain: true,
+            cell: ({ url, state }) => state === "pending" && <a href={withdrawalPath(site, { url })}>Withdraw…</a>,
+          },
         ]}
       />
       <Pager c={c} next={next_cursor} />

@@ -1,14 +1,15 @@
 import { getSite, type SiteView } from "../../indexnow/site-view";
 import { checkSiteKey } from "../../indexnow/sites";
+import { counted } from "../../platform/wording";
 import { hostOf } from "../crawl/standing";
 import { Badge, Card, Facts, Figure, Note } from "../parts/blocks";
-import { Action, OutsideLink } from "../parts/navigation";
+import { Action, LinkButton, OutsideLink } from "../parts/navigation";
 import { Table } from "../parts/table";
 import { clockOf, DateTime, When } from "../parts/time";
 import { createRouter } from "../router";
 import { Fill } from "./fill";
 import { showSitePage } from "./frame";
-import { KEY_STATES, sitePath } from "./standing";
+import { KEY_STATES, sitePath, withdrawalPath } from "./standing";
 
 export const siteRoutes = createRouter();
 
@@ -87,6 +88,16 @@ function Queue({ site }: { site: SiteView }) {
   );
 }
 
+const Rejections = ({ site }: { site: SiteView }) => (
+  <Note tone="warn" title={`The endpoints rejected ${counted(site.rejected, "URL")}`}>
+    <p>A URL that is rejected when sent alone stays pending until it is accepted or withdrawn. It holds up no other.</p>
+    <div class="row">
+      <LinkButton href={`${sitePath(site)}/urls?state=rejected`} label="See which, and why" />
+      <LinkButton href={withdrawalPath(site, { which: "rejected" })} label="Withdraw…" />
+    </div>
+  </Note>
+);
+
 siteRoutes.get("/:id", async (c) => {
   const site = await getSite(c.env, c.req.param("id"));
   return showSitePage(
@@ -102,6 +113,7 @@ siteRoutes.get("/:id", async (c) => {
           </p>
         </Note>
       )}
+      {site.rejected > 0 && <Rejections site={site} />}
       {site.key_state !== "verified" && <KeyFile site={site} />}
       <Queue site={site} />
       <Endpoints site={site} />
