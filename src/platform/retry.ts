@@ -7,8 +7,8 @@ const PASSING_FAULT =
   /Network connection lost|reset because its code was updated|caused object to be reset|transient issue on remote node/;
 
 function isPassing(error: unknown): boolean {
-  const flags: { retryable?: boolean; overloaded?: boolean } = Object(error);
-  return !flags.overloaded && (flags.retryable === true || PASSING_FAULT.test(messageOf(error)));
+  const flags: { retryable?: boolean; durableObjectReset?: boolean; overloaded?: boolean } = Object(error);
+  return !flags.overloaded && (flags.retryable || flags.durableObjectReset || PASSING_FAULT.test(messageOf(error)));
 }
 
 /**
