@@ -1,5 +1,6 @@
 import { guardAddress } from "../../net/address-guard";
 import { MAX_URL_LENGTH } from "../../parse/absolute-url";
+import { REDIRECT_STATUSES } from "../../parse/header-facts";
 import { type Find, NOT_ADMITTED, NOT_INTERNAL, type SitemapSource } from "../lease";
 import { applyAlias, hostKey, isInternal, isTrap, MAX_INTERNAL_ORIGINS, stagingAlias } from "../scope";
 import type { Crawl } from "./crawl";
@@ -20,9 +21,8 @@ const MAX_SITEMAP_DEPTH = 3;
 /** A URL that may become an entry. */
 type Offer = Omit<Entry, "id" | "isInternal" | "state"> & { via: "user" | "link" | "redirect" | "sitemap" };
 
-export function noteSkipped({ skipped }: CrawlState, reason: SkipReason, count = 1): number {
+export function noteSkipped({ skipped }: CrawlState, reason: SkipReason, count = 1): void {
   if (count > 0) skipped[reason] = (skipped[reason] ?? 0) + count;
-  return NOT_ADMITTED;
 }
 
 /** Null once the crawl has as many internal origins as it may. */
@@ -49,7 +49,7 @@ function isWanted(crawl: Crawl, offer: Offer, isOwn: boolean): boolean {
   if (offer.role === "sitemap") return (offer.sitemap?.depth ?? 1) <= MAX_SITEMAP_DEPTH;
   if (offer.via === "link" && (options.mode !== "site" || (offer.role === "asset" && !options.assets))) return false;
   if (!isOwn) return options.external_links;
-  return !isExcluded(crawl, offer) && (offer.via === "sitemap" || !isTooDeep(crawl.state, offer));
+  return !isExcluded(crawl, offer);
 }
 
 function limitPassed(state: CrawlState, offer: Offer, url: URL, isOwn: boolean): SkipReason | null {
@@ -60,6 +60,27 @@ function limitPassed(state: CrawlState, offer: Offer, url: URL, isOwn: boolean):
   if (offer.isListed && state.lastId >= MAX_KNOWN_URLS * 0.8) return "known_urls";
   if (!isOwn) return state.counts.external.discovered >= MAX_EXTERNAL_CHECKS ? "external_checks" : null;
   return offer.via !== "user" && isTrap(url) ? "trap" : null;
+}
+
+/** Remembers the URL where there is room, so that it is counted once however often it is offered. */
+function skip(crawl: Crawl, { url, role }: Offer, reason: SkipReason): Entry | number {
+  const { state } = crawl;
+  noteSkipped(state, reason);
+  if (url.length > MAX_URL_LENGTH || reason === "known_urls" || state.knownChars >= MAX_KNOWN_CHARS)
+    return NOT_ADMITTED;
+  const isOwn = isInternal(state.scope, new URL(url));
+  const entry: Entry = {
+    url,
+    role,
+    id: NOT_ADMITTED,
+    isInternal: isOwn,
+    state: "excluded",
+    depth: null,
+    foundOn: null,
+  };
+  state.knownChars += url.length;
+  addEntry(crawl, entry);
+  return entry;
 }
 
 /** Returns the new entry, or what stands in for its id. */
@@ -73,14 +94,17 @@ function admit(crawl: Crawl, offer: Offer): Entry | number {
     state.scope.home = url.origin;
   }
   const isOwn = isInternal(state.scope, url);
-  if (!isOwn && offer.via === "user") return noteSkipped(state, "origins");
+  if (!isOwn && offer.via === "user") return skip(crawl, offer, "origins");
   if (!isOwn && offer.via === "sitemap" && offer.role === "page") return NOT_INTERNAL;
   if (!isWanted(crawl, offer, isOwn)) return NOT_ADMITTED;
   const limit = limitPassed(state, offer, url, isOwn);
-  if (limit) return noteSkipped(state, limit);
+  // A page past `max_depth` gets an id, so that links to it count should a shorter path turn up. It costs no more.
+  const isBeyond = isOwn && offer.via !== "sitemap" && isTooDeep(state, offer);
+  if (isBeyond && (limit || !state.lanes.has(url.origin))) return NOT_ADMITTED;
+  if (limit) return skip(crawl, offer, limit);
   if (isOwn) {
     const lane = openAuditedLane(state, url.origin);
-    if (!lane) return noteSkipped(state, "origins");
+    if (!lane) return skip(crawl, offer, "origins");
     lane.isPrimary ||= lands;
   }
 
@@ -94,13 +118,18 @@ function admit(crawl: Crawl, offer: Offer): Entry | number {
   return entry;
 }
 
+/** An asset's links were not followed, nor those past `max_depth`, so such a URL is worth fetching again. */
+function mayLeadFurther({ options }: CrawlState, { role, result }: Entry, becomesPage: boolean): boolean {
+  const leadsOn = result?.isHtml === true || REDIRECT_STATUSES.has(result?.status ?? 0);
+  return leadsOn && (becomesPage || (role === "page" && options.max_depth !== null));
+}
+
 /** A known URL may turn out to be nearer the start than it seemed, or a page as well as an asset. */
 function reconsider(crawl: Crawl, entry: Entry, offer: Offer): void {
   const isNearer = offer.depth !== null && (entry.depth === null || offer.depth < entry.depth);
   const becomesPage = entry.role === "asset" && offer.role === "page";
   if (!entry.isInternal || entry.state === "excluded" || !(isNearer || becomesPage)) return;
-  // An asset's links were not followed, so one that proved to be HTML is fetched again, as a page.
-  if (entry.state === "settled" && !(becomesPage && entry.result?.isHtml)) return;
+  if (entry.state === "settled" && !mayLeadFurther(crawl.state, entry, becomesPage)) return;
   if ((entry.role === "page" && offer.role === "asset") || isTooDeep(crawl.state, offer)) return;
   if (!isWanted(crawl, offer, true)) return;
   const { role, depth, foundOn } = offer;

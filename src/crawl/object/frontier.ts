@@ -10,7 +10,7 @@ export interface Entry {
   isInternal: boolean;
   /**
    * `pending` is queued, leased or waiting for another attempt. `parked` is left for a resume without `only`.
-   * `unlinked` is in a sitemap, and not yet known to be within `max_depth`.
+   * `unlinked` is not yet known to be within `max_depth`.
    */
   state: "pending" | "parked" | "settled" | "excluded" | "unlinked";
   depth: number | null;
