@@ -5,6 +5,7 @@ import { readSettings } from "../../platform/settings";
 import { beginAnalysis, catchUp, nextDeadline, stoppedBy } from "./course";
 import { Crawl } from "./crawl";
 import { Invitations } from "./invitations";
+import { Outbox } from "./outbox";
 import { publish } from "./publishing";
 import { isNews, takeStanding, termsOf } from "./standing";
 import { auditedLanes, close } from "./state";
@@ -19,6 +20,7 @@ export class Keeper {
   readonly invitations = new Invitations();
   /** Origins that may have stepped or held since they were last asked. */
   readonly unheard = new Set<string>();
+  private readonly outbox: Outbox;
   private publishedAt = 0;
   private analysisDueAt = 0;
   private alarmAt = Number.POSITIVE_INFINITY;
@@ -30,6 +32,7 @@ export class Keeper {
     private readonly env: Env,
   ) {
     this.crawl = Crawl.load(storage);
+    this.outbox = new Outbox(env);
   }
 
   /** Reads, decides and writes in one synchronous transaction. Then invites turns, and arms the alarm. */
@@ -45,7 +48,7 @@ export class Keeper {
         return value;
       });
       // If the send fails, the invitations expire and are made again.
-      sendJobs(this.env, this.invitations.issue(crawl, now)).catch(console.error);
+      void this.outbox.send(this.invitations.issue(crawl, now));
       this.armFor(crawl, now);
       return result;
     } catch (error) {
