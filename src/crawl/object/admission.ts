@@ -4,9 +4,10 @@ import { REDIRECT_STATUSES } from "../../parse/header-facts";
 import { type Find, NOT_ADMITTED, NOT_INTERNAL, type SitemapSource } from "../lease";
 import { applyAlias, hostKey, isInternal, isTrap, MAX_INTERNAL_ORIGINS, stagingAlias } from "../scope";
 import type { Crawl } from "./crawl";
-import { addEntry, moveEntry, pendingState, updateEntry } from "./entries";
+import { addEntry, IS_RETRIED, moveEntry, pendingState, updateEntry } from "./entries";
 import { type Entry, keyOf } from "./frontier";
 import { type AuditedLane, freshAuditedLane } from "./lane-state";
+import { originOf } from "./order";
 import { auditedLanes, type CrawlState, type SkipReason } from "./state";
 
 export const MAX_KNOWN_URLS = 1_000_000;
@@ -98,11 +99,10 @@ function admit(crawl: Crawl, offer: Offer): Entry | number {
   if (!isOwn && offer.via === "sitemap" && offer.role === "page") return NOT_INTERNAL;
   if (!isWanted(crawl, offer, isOwn)) return NOT_ADMITTED;
   const limit = limitPassed(state, offer, url, isOwn);
-  // A page past `max_depth` gets an id, so that links to it count should a shorter path turn up. It costs no more.
+  // A page past `max_depth` gets an id, so that links to it count should a shorter path turn up.
   const isBeyond = isOwn && offer.via !== "sitemap" && isTooDeep(state, offer);
-  if (isBeyond && (limit || !state.lanes.has(url.origin))) return NOT_ADMITTED;
-  if (limit) return skip(crawl, offer, limit);
-  if (isOwn) {
+  if (limit) return isBeyond ? NOT_ADMITTED : skip(crawl, offer, limit);
+  if (isOwn && !isBeyond) {
     const lane = openAuditedLane(state, url.origin);
     if (!lane) return skip(crawl, offer, "origins");
     lane.isPrimary ||= lands;
@@ -129,11 +129,15 @@ function reconsider(crawl: Crawl, entry: Entry, offer: Offer): void {
   const isNearer = offer.depth !== null && (entry.depth === null || offer.depth < entry.depth);
   const becomesPage = entry.role === "asset" && offer.role === "page";
   if (!entry.isInternal || entry.state === "excluded" || !(isNearer || becomesPage)) return;
-  if (entry.state === "settled" && !mayLeadFurther(crawl.state, entry, becomesPage)) return;
+  const { result } = entry;
+  const isRefused = result !== undefined && Object.values(IS_RETRIED).some((isRetried) => isRetried(result));
+  if (entry.state === "settled" && !isRefused && !mayLeadFurther(crawl.state, entry, becomesPage)) return;
   if ((entry.role === "page" && offer.role === "asset") || isTooDeep(crawl.state, offer)) return;
-  if (!isWanted(crawl, offer, true)) return;
+  if (!isWanted(crawl, offer, true) || !openAuditedLane(crawl.state, originOf(entry.url))) return;
   const { role, depth, foundOn } = offer;
-  moveEntry(crawl, entry, { role, depth, foundOn, result: undefined, state: pendingState(crawl, entry) });
+  // Only a resume asks again for what was refused, and must then know what it is.
+  if (isRefused) updateEntry(crawl, entry, { role, depth, foundOn });
+  else moveEntry(crawl, entry, { role, depth, foundOn, result: undefined, state: pendingState(crawl, entry) });
 }
 
 /** Returns each offer's id. Offering a URL again is harmless. */

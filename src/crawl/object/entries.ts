@@ -1,13 +1,22 @@
 // Every change of an entry's state goes through here, so the counts always agree with the frontier.
 import { isServerError } from "../../pacing/retry-after";
 import type { Result } from "../lease";
+import type { RetryKind } from "../options";
 import type { Crawl } from "./crawl";
 import type { Entry } from "./frontier";
 import { placeOf } from "./order";
 import type { CrawlState } from "./state";
 
 /** Turned away by a rule rather than by a rate limit. */
-export const isDenied = ({ status, isChallenge }: Result) => !isChallenge && [401, 403, 430, 999].includes(status ?? 0);
+const isDenied = ({ status, isChallenge }: Result) => !isChallenge && [401, 403, 430, 999].includes(status ?? 0);
+
+export const IS_RETRIED: Record<RetryKind, (result: Result) => boolean> = {
+  "429": ({ status }) => status === 429,
+  "5xx": ({ status }) => isServerError(status ?? 0),
+  refused: (result) => isDenied(result) || result.isChallenge === true,
+  network_error: ({ outcome }) => outcome === "network_error",
+  deferred: ({ outcome }) => outcome === "deferred",
+};
 
 /** Many hosts answer 403 or 500 for a file that they do not have, so that counts only if something named the file. */
 function isUnreadSitemap({ result, sitemap }: Entry): boolean {

@@ -1,23 +1,13 @@
 import { freshLadder, lowerTo } from "../../pacing/ladder";
-import { isServerError } from "../../pacing/retry-after";
-import type { Result } from "../lease";
 import type { ResumeRequest, RetryKind } from "../options";
 import { isExcluded } from "./admission";
 import type { Crawl } from "./crawl";
-import { isDenied, moveEntry, pendingState } from "./entries";
+import { IS_RETRIED, moveEntry, pendingState } from "./entries";
 import { type Entry, keyOf } from "./frontier";
 import { applyCrawlDelay } from "./robots-gate";
 import { addToJournal, type CrawlState } from "./state";
 
 const REVISION_STEP = 5000;
-
-const IS_RETRIED: Record<RetryKind, (result: Result) => boolean> = {
-  "429": ({ status }) => status === 429,
-  "5xx": ({ status }) => isServerError(status ?? 0),
-  refused: (result) => isDenied(result) || result.isChallenge === true,
-  network_error: ({ outcome }) => outcome === "network_error",
-  deferred: ({ outcome }) => outcome === "deferred",
-};
 
 /** The lowered ceilings and the used pauses are kept, unless the user says that the limit is lifted. */
 function resumeLanes({ lanes, options }: CrawlState, request: ResumeRequest): void {
