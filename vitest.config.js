@@ -23,12 +23,20 @@ export default defineConfig({
         test: {
           name: "worker",
           include: ["test/**/*.test.js"],
-          exclude: ["test/node/**", "test/browser/**"],
+          exclude: ["test/node/**", "test/browser/**", "test/simulation/**", "test/soak/**"],
           setupFiles: ["test/kit/setup.js"],
           testTimeout: 60_000,
         },
       },
       { test: { name: "node", include: ["test/node/**/*.test.js"], testTimeout: 120_000, hookTimeout: 120_000 } },
+      {
+        test: {
+          name: "simulation",
+          include: ["test/simulation/**/*.test.js"],
+          testTimeout: 300_000,
+          hookTimeout: 300_000,
+        },
+      },
     ],
   },
 });

@@ -1,0 +1,78 @@
+// Loads the Worker, bundled as `npm start` bundles it, with a world's clock, network and chance as its globals.
+import { createHash, createHmac, timingSafeEqual } from "node:crypto";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { compileFunction } from "node:vm";
+import { transform } from "esbuild";
+import { unstable_readConfig } from "wrangler";
+import { bundleWorker } from "../../../cli/runtime/bundle";
+import { PACKAGE_ROOT } from "../../../cli/runtime/installation";
+import { fetchIn } from "./web";
+
+class DurableObject {
+  constructor(ctx, env) {
+    Object.assign(this, { ctx, env });
+  }
+}
+
+const signatureOf = (secret, bytes) => createHmac("sha256", secret).update(bytes).digest();
+
+const requireBuiltIn = createRequire(import.meta.url);
+
+function globalsOf(stage) {
+  const now = () => stage.world?.clock.now ?? 0;
+  const after = (ms, run) => stage.world.clock.after(ms, stage.world.clock.current, run);
+  return {
+    require: (name) => (name === "cloudflare:workers" ? { DurableObject } : requireBuiltIn(name)),
+    Date: class extends Date {
+      static now = now;
+      constructor(...given) {
+        super(...(given.length > 0 ? given : [now()]));
+      }
+    },
+    setTimeout: (run, ms) => after(ms, run),
+    clearTimeout: (event) => Object.assign(event ?? {}, { isCancelled: true }),
+    scheduler: { wait: (ms) => new Promise((resolve) => after(ms, resolve)) },
+    fetch: (input, init) => fetchIn(stage.world, input, init),
+    console: { error: (...parts) => stage.world.logged.push(parts) },
+    // Node's own would answer from another thread, at a moment that no seed decides.
+    crypto: {
+      getRandomValues: (bytes) =>
+        Object.assign(
+          bytes,
+          bytes.map(() => stage.world.chance.between(0, 255)),
+        ),
+      subtle: {
+        digest: async (_, bytes) => Uint8Array.from(createHash("sha256").update(bytes).digest()).buffer,
+        importKey: async (_, secret) => secret,
+        sign: async (_, secret, bytes) => signatureOf(secret, bytes),
+        verify: async (_, secret, signature, bytes) => signatureOf(secret, bytes).equals(signature),
+        timingSafeEqual,
+      },
+    },
+  };
+}
+
+async function bundle() {
+  const { main, rules } = unstable_readConfig({ config: join(PACKAGE_ROOT, "wrangler.toml") });
+  const textGlobs = rules.flatMap(({ globs }) => globs);
+  const code = await bundleWorker(main, textGlobs);
+  // Naming each closure as it is made only serves stack traces, and is slow.
+  return transform(code.replace(/^var __name = .*/m, "var __name = (target) => target;"), { format: "cjs" });
+}
+
+let bundled;
+
+/**
+ * The Worker's exports, and `stage`, whose `world` is the one that it runs in. `alter` may change the bundle's text,
+ * to plant a bug.
+ */
+export async function loadWorker(alter = (code) => code) {
+  bundled ??= bundle();
+  const stage = { world: null };
+  const globals = { ...globalsOf(stage), module: {} };
+  compileFunction(alter((await bundled).code), Object.keys(globals), { filename: "worker.js" })(
+    ...Object.values(globals),
+  );
+  return { ...globals.module.exports, stage };
+}
