@@ -34,12 +34,15 @@ interface Waiter extends Ask {
   answer: (verdict: Verdict) => void;
 }
 
+// Twice the highest concurrency.
+const REMEMBERED_REPORTS = 64;
+
 export const originObject = (env: Env, origin: string) => env.ORIGINS.getByName(origin);
 
 /** One for each origin. It grants every permit, and keeps the ladders and the hold. */
 export class OriginObject extends DurableObject<Env> {
   private readonly kv = this.ctx.storage.kv;
-  private readonly state = this.kv.get<OriginState>("state") ?? freshOrigin();
+  private readonly state = { ...freshOrigin(), ...this.kv.get<OriginState>("state") };
   private readonly sleepers: Map<string, { job: TurnJob; until: number }> = this.kv.get("sleepers") ?? new Map();
   private readonly pacer = Pacer.afterReset(this.state, this.kv.get("clocks") ?? new Map(), Date.now());
   private waiters: Waiter[] = [];
@@ -60,7 +63,9 @@ export class OriginObject extends DurableObject<Env> {
     this.serve();
   }
 
-  report(report: Report): void {
+  report(id: string, report: Report): void {
+    if (this.state.lastReports.includes(id)) return;
+    this.state.lastReports = [...this.state.lastReports, id].slice(-REMEMBERED_REPORTS);
     applyRefusal(this.state, report, readSettings(this.env).ladderPausesMs, Date.now());
     this.save();
   }

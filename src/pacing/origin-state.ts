@@ -46,6 +46,8 @@ export interface OriginState {
   guestsHeldUntil: number;
   members: Map<string, Member>;
   eventCount: number;
+  /** The ids of the latest reports: one whose answer was lost is made again. */
+  lastReports: string[];
 }
 
 export const freshOrigin = (): OriginState => ({
@@ -55,6 +57,7 @@ export const freshOrigin = (): OriginState => ({
   guestsHeldUntil: 0,
   members: new Map(),
   eventCount: 0,
+  lastReports: [],
 });
 
 export const activeMembers = ({ members }: OriginState) => [...members.values()].filter(({ isHalted }) => !isHalted);

@@ -4,6 +4,7 @@ import { PERMIT_LAPSE_MS } from "../../pacing/lapse";
 import { type OriginObject, originObject } from "../../pacing/origin-object";
 import type { Verdict } from "../../pacing/pacer";
 import { holdMsOf } from "../../pacing/retry-after";
+import { randomId } from "../../platform/ids";
 import { retrying } from "../../platform/retry";
 import type { Lease } from "../lease";
 import { toRefusal } from "./answers";
@@ -46,7 +47,8 @@ export class Slot {
     const { status, headers } = answer;
     if (!target.isAudited) return reportAsGuest(this.env, target.origin, status, headers);
     const holdMs = holdMsOf(status, headers, options.retry_after_cap_s * 1000, Date.now());
-    await this.call((stub) => stub.report({ crawlId, epoch: this.epoch, holdMs, refusal: toRefusal(url, answer) }));
+    const id = randomId();
+    await this.call((stub) => stub.report(id, { crawlId, epoch: this.epoch, holdMs, refusal: toRefusal(url, answer) }));
   }
 
   /** A permit that cannot be given back runs out by itself. */

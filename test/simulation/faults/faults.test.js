@@ -11,6 +11,7 @@ const REGRESSIONS = [
   [106, "a page that turns out to be nearer the start has its links followed"],
   [188, "a refused asset that turns out to be a page is retried as a page"],
   [496, "a link past max_depth to an origin not yet met counts too"],
+  [759, "a refusal that is reported twice is journalled once"],
 ];
 
 /** What to find in the bundle, what to put there, and the complaint that must follow. */
