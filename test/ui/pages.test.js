@@ -279,6 +279,15 @@ describe("what the pages say", () => {
     const tones = page.all("tbody .badge").map((badge) => badge.className);
     expect(page.all(`[id="site-${new URL(site.origin).host}"] .badge.bad`)[0].textContent).toBe("Overdue");
     expect(tones.lastIndexOf("badge bad")).toBe(tones.filter((tone) => tone === "badge bad").length - 1);
+    const cause = page.all(`[id="site-${new URL(site.origin).host}"] .badge`)[0].parentNode.getAttribute("href");
+    expect((await open(cause)).text).toMatch(/A run is overdue.*cron trigger/);
+  });
+
+  it("says on a schedule's page why its last run fell short", async () => {
+    const site = openSite({ "/robots.txt": text("User-agent: *\nDisallow: /") });
+    const { id } = await api("POST", "/v1/schedules", { cron: "@yearly", crawl: { url: site.origin, rate: 100 } });
+    await followCrawl((await api("POST", `/v1/schedules/${id}/run`)).id).ended();
+    expect((await open(`/schedules/${id}`)).text).toMatch(/The last run is partial.*robots.txt forbids 1 URL/);
   });
 
   it("reads Home in four queries, whose rows do not grow with a site's history", async () => {

@@ -57,7 +57,16 @@ const COLUMNS: Column<SiteRow>[] = [
       </a>
     ),
   },
-  { label: "Standing", fit: "tight", isPlain: true, cell: ({ status }) => <Badge {...status} /> },
+  {
+    label: "Standing",
+    fit: "tight",
+    isPlain: true,
+    cell: ({ status }) => (
+      <a href={status.href}>
+        <Badge {...status} />
+      </a>
+    ),
+  },
   {
     label: "Last run",
     fit: "tight",

@@ -5,10 +5,10 @@ import { listLatestCrawls } from "../../crawl/crawls";
 import type { CrawlView } from "../../crawl/view";
 import { listSites, type SiteView } from "../../indexnow/site-view";
 import { listSchedules, type ScheduleView } from "../../watch/schedule-view";
-import { hostOf, statusOf } from "../crawl/standing";
-import { queueStatusOf } from "../indexnow/standing";
+import { crawlPath, hostOf, statusOf } from "../crawl/standing";
+import { queueStatusOf, sitePath } from "../indexnow/standing";
 import type { Status, Tone } from "../parts/blocks";
-import { scheduleStatusOf } from "../watch/standing";
+import { schedulePath, scheduleStatusOf } from "../watch/standing";
 
 export const MAX_SITES = 1000;
 
@@ -20,7 +20,10 @@ interface Gathered {
   schedules: ScheduleView[];
 }
 
-export type SiteRow = Gathered & { status: Status };
+/** `href` is the page that explains it. */
+type Standing = Status & { href?: string };
+
+export type SiteRow = Gathered & { status: Standing };
 
 const WORST_FIRST: Tone[] = ["bad", "warn", "held", "busy", "quiet", "good"];
 
@@ -29,15 +32,17 @@ const byGravity = (one: Status, other: Status) => WORST_FIRST.indexOf(one.tone) 
 export const isTrouble = ({ tone }: Status) => tone === "bad" || tone === "warn";
 
 /** The worst that can be said of a site, so that one sound part never hides another. */
-function judge({ crawl, findings, queue, schedules }: Gathered): Status {
-  const queueStatus = queue && queueStatusOf(queue);
-  const statuses: (Status | false | undefined)[] = [
-    crawl && statusOf(crawl),
-    ...schedules.map(scheduleStatusOf).filter(isTrouble),
-    queueStatus && isTrouble(queueStatus) && { ...queueStatus, label: `IndexNow: ${queueStatus.label.toLowerCase()}` },
-    crawl?.state === "finished" && Boolean(findings?.error) && { tone: "warn", label: "Has errors" },
+function judge({ crawl, findings, queue, schedules }: Gathered): Standing {
+  const ofSchedules = schedules.map((schedule) => ({ ...scheduleStatusOf(schedule), href: schedulePath(schedule) }));
+  const ofQueue = queue && { ...queueStatusOf(queue), href: sitePath(queue) };
+  const standings: (Standing | false | undefined)[] = [
+    crawl && { ...statusOf(crawl), href: crawlPath(crawl) },
+    ...ofSchedules.filter(isTrouble),
+    ofQueue && isTrouble(ofQueue) && { ...ofQueue, label: `IndexNow: ${ofQueue.label.toLowerCase()}` },
+    crawl?.state === "finished" &&
+      Boolean(findings?.error) && { tone: "warn", label: "Has errors", href: `${crawlPath(crawl)}/findings` },
   ];
-  return statuses.filter((status) => !!status).sort(byGravity)[0] ?? { tone: "quiet", label: "Not crawled" };
+  return standings.filter((standing) => !!standing).sort(byGravity)[0] ?? { tone: "quiet", label: "Not crawled" };
 }
 
 /** Worst first. `isCut` if there may be more than `MAX_SITES` of a kind. */

@@ -5,14 +5,15 @@ import { deleteSchedule, updateSchedule } from "../../watch/schedules";
 import { testWebhook } from "../../watch/webhooks/delivery";
 import { crawlPath } from "../crawl/standing";
 import { sitePath } from "../indexnow/standing";
-import { Badge, Card, Facts, Heading, Note } from "../parts/blocks";
+import { Badge, Card, Facts, Heading } from "../parts/blocks";
 import { askBeforeDeleting } from "../parts/confirmation";
 import { showPage } from "../parts/layout";
 import { Action, LinkButton, Pager } from "../parts/navigation";
 import { type Column, Table } from "../parts/table";
 import { DateTime, dateTimeOf } from "../parts/time";
 import { createRouter, pagingOf } from "../router";
-import { latestMiss, runStatusOf, schedulePath, scheduleStatusOf } from "./standing";
+import { runStatusOf, schedulePath, scheduleStatusOf } from "./standing";
+import { Troubles } from "./troubles";
 
 export const scheduleRoutes = createRouter();
 
@@ -81,7 +82,6 @@ scheduleRoutes.get("/:id", async (c) => {
   const { name, cron, crawl, next_run, paused, indexnow_site } = schedule;
   const path = schedulePath(schedule);
   const isRunning = schedule.last_run?.state === "running";
-  const miss = latestMiss(schedule);
   return showPage(
     c,
     { title: name, section: "Schedules", refreshSeconds: isRunning ? 5 : 30 },
@@ -98,11 +98,7 @@ scheduleRoutes.get("/:id", async (c) => {
         <Action action={`${path}/${paused ? "unpause" : "pause"}`} label={paused ? "Unpause" : "Pause"} />
         {!isRunning && <Action action={`${path}/run`} label="Run now" kind="primary" />}
       </Heading>
-      {miss && (
-        <Note tone="warn" title={`The run of ${dateTimeOf(miss.at)} did not start`}>
-          <p>{miss.reason}</p>
-        </Note>
-      )}
+      <Troubles schedule={schedule} />
       <Card title="Runs" aside={`The latest ${schedule.keep} are kept`}>
         <Table rows={runs.items} columns={RUN_COLUMNS} idOf={({ id }) => `run-${id}`} empty="It has not run yet." />
         <Pager c={c} next={runs.next_cursor} />

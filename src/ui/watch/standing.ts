@@ -17,9 +17,12 @@ export function runStatusOf({ state, coverage }: RunView): Status {
 export const latestMiss = ({ last_missed, last_run }: ScheduleView) =>
   last_missed && last_missed.at > (last_run?.created_at ?? "") ? last_missed : null;
 
+export const isOverdue = ({ next_run }: ScheduleView) =>
+  next_run !== null && Date.parse(next_run) < Date.now() - GRACE_MS;
+
 export function scheduleStatusOf(schedule: ScheduleView): Status {
-  const { next_run, last_run, paused, webhook } = schedule;
-  if (next_run && Date.parse(next_run) < Date.now() - GRACE_MS) return { tone: "bad", label: "Overdue" };
+  const { last_run, paused, webhook } = schedule;
+  if (isOverdue(schedule)) return { tone: "bad", label: "Overdue" };
   if (last_run?.state === "failed") return runStatusOf(last_run);
   if (last_run?.changes?.new_by_severity.error) return { tone: "bad", label: "New errors" };
   if (latestMiss(schedule)) return { tone: "warn", label: "Missed a run" };
