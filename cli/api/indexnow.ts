@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { COMMAND } from "../show/words";
 import type { Client } from "./client";
 import type { Fill, Site, Submission } from "./shapes";
 
@@ -13,7 +14,7 @@ export async function findSite(client: Client, name: string): Promise<Site> {
   const address = name.includes("://") ? name : `https://${name}`;
   const host = URL.canParse(address) ? new URL(address).host : null;
   const site = (await client.all<Site>(SITES)).find(({ id, origin }) => id === name || new URL(origin).host === host);
-  if (!site) throw new Error(`${name} is not an IndexNow site yet. Add it with: andante indexnow add ORIGIN`);
+  if (!site) throw new Error(`${name} is not an IndexNow site yet. Add it with: ${COMMAND} indexnow add ORIGIN`);
   return site;
 }
 

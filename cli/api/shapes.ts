@@ -67,6 +67,7 @@ export interface Site {
   key_advice: string;
   pending: number;
   accepted: number;
+  rejected: number;
   draining: boolean;
   stuck_reason: string | null;
   fills: Fill[];

@@ -8,6 +8,7 @@ import { EXIT } from "../gate/verdict";
 import { listTypeOf, readInput } from "../input/files";
 import { showQueued, showSite, showSubmission } from "../show/indexnow";
 import { stdout } from "../show/terminal";
+import { COMMAND } from "../show/words";
 
 interface AddFlags extends ConnectionFlags {
   key?: string;
@@ -40,12 +41,15 @@ const status = (name: string | undefined, flags: ConnectionFlags & { json?: true
   withClient(flags, async (client) => {
     const sites = name ? [await findSite(client, name)] : await client.all<Site>(SITES);
     if (flags.json) return stdout.json(sites);
-    if (sites.length === 0) stdout.line("No sites. Add one with: andante indexnow add ORIGIN");
+    if (sites.length === 0) stdout.line(`No sites. Add one with: ${COMMAND} indexnow add ORIGIN`);
     for (const site of sites) {
       showSite(site);
       if (name) (await latestSubmissions(client, site, SUBMISSIONS_SHOWN)).forEach(showSubmission);
     }
   });
+
+/** A path stands for that page of the site, as it does in a file. */
+const onSite = ({ origin }: Site, urls: string[]) => urls.map((url) => (/^\/(?!\/)/.test(url) ? origin + url : url));
 
 async function queue(
   client: Client,
@@ -61,7 +65,7 @@ async function queue(
       body: await readInput(file),
     });
   const from = (sitemap && { sitemap }) || (crawl && { crawl });
-  return from ? fillSite(client, site, from) : client.post(path, { urls });
+  return from ? fillSite(client, site, from) : client.post(path, { urls: onSite(site, urls) });
 }
 
 async function drain(client: Client, site: Site): Promise<void> {
@@ -70,7 +74,9 @@ async function drain(client: Client, site: Site): Promise<void> {
   const [latest] = await latestSubmissions(client, site, 1);
   showSite(drained);
   if (latest && latest.at !== before?.at) showSubmission(latest);
-  if (drained.pending > 0) process.exitCode = EXIT.incomplete;
+  // Another drain will not mend a URL that the endpoints reject, so it is no reason to try again.
+  if (drained.pending > drained.rejected) process.exitCode = EXIT.incomplete;
+  else if (drained.rejected > 0) process.exitCode ??= EXIT.findings;
 }
 
 async function submit(name: string, urls: string[], flags: SubmitFlags): Promise<void> {
@@ -96,10 +102,10 @@ const drainAll = (flags: ConnectionFlags) =>
 
 const withdraw = (name: string, urls: string[], flags: ConnectionFlags) =>
   withClient(flags, async (client) => {
-    const path = `${sitePath(await findSite(client, name))}/withdraw`;
+    const site = await findSite(client, name);
     const { withdrawn } = await client.post<{ withdrawn: number }>(
-      path,
-      urls.length > 0 ? { urls } : { state: "rejected" },
+      `${sitePath(site)}/withdraw`,
+      urls.length > 0 ? { urls: onSite(site, urls) } : { state: "rejected" },
     );
     stdout.line(`Withdrew ${counted(withdrawn, "URL")}.`);
   });
@@ -120,7 +126,7 @@ indexNowCommand
   .command("submit")
   .description("queue URLs, then drain")
   .argument("<site>", "the site's host or origin")
-  .argument("[urls...]", "URLs that are new, changed or gone")
+  .argument("[urls...]", "URLs or paths that are new, changed or gone")
   .option("--file <file>", "take the URLs from a text or CSV file (- for standard input)")
   .option("--sitemap <url>", "take them from a sitemap or sitemap index")
   .option("--crawl <id>", "take the indexable pages of a crawl")
@@ -138,7 +144,7 @@ indexNowCommand
   .command("withdraw")
   .description("take pending URLs off the queue, unsent")
   .argument("<site>", "the site's host or origin")
-  .argument("[urls...]", "the URLs (default: those that the endpoints reject)")
+  .argument("[urls...]", "URLs or paths (default: those that the endpoints reject)")
   .action(withdraw);
 
 indexNowCommand

@@ -4,7 +4,7 @@ import { type ConnectionFlags, withClient, withConnectionOptions } from "../api/
 import type { Crawl } from "../api/shapes";
 import { wholeNumber } from "../input/flag-values";
 import { stdout } from "../show/terminal";
-import { dayAndTime } from "../show/words";
+import { COMMAND, dayAndTime } from "../show/words";
 
 interface ListFlags extends ConnectionFlags {
   host?: string;
@@ -25,7 +25,7 @@ const list = (flags: ListFlags) =>
   withClient(flags, async (client) => {
     const { items } = await client.page<Crawl>("/crawls", { host: flags.host ?? "", limit: flags.limit });
     if (flags.json) stdout.json(items);
-    else if (items.length === 0) stdout.line("No crawls. Start one with: andante crawl URL");
+    else if (items.length === 0) stdout.line(`No crawls. Start one with: ${COMMAND} crawl URL`);
     else stdout.table(["ID", "STARTED (UTC)", "STATE", "COVERAGE", "PAGES", "URL"], items.map(toRow));
   });
 

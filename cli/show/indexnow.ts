@@ -2,14 +2,19 @@ import { counted, figure } from "../../src/platform/wording";
 import type { Fill, Queued, Site, Submission } from "../api/shapes";
 import { showRejected } from "./rejected";
 import { paint, stdout } from "./terminal";
-import { dayAndTime } from "./words";
+import { COMMAND, dayAndTime, shellWord } from "./words";
 
 const KEY_COLOURS = { verified: "green", wrong: "red", unknown: "yellow" } as const;
 
-export function showSite({ origin, pending, accepted, key_state, key_advice, stuck_reason }: Site): void {
+export function showSite({ origin, pending, accepted, rejected, key_state, key_advice, stuck_reason }: Site): void {
   const backlog = `: ${figure(accepted)} accepted, ${figure(pending)} pending, key `;
   stdout.line(paint("bold", origin), backlog, paint(KEY_COLOURS[key_state], key_state));
-  const remarks = new Set([key_state === "verified" ? null : key_advice, pending > 0 ? stuck_reason : null]);
+  const remarks = new Set([
+    key_state === "verified" ? null : key_advice,
+    pending > 0 ? stuck_reason : null,
+    rejected > 0 &&
+      `The endpoints reject ${counted(rejected, "URL")}. To give up: ${COMMAND} indexnow withdraw ${shellWord(origin)}`,
+  ]);
   for (const remark of remarks) if (remark) stdout.line(paint("yellow", "  ! "), remark);
 }
 

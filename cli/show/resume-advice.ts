@@ -1,5 +1,6 @@
 import { type ConnectionFlags, connectionWords } from "../api/connection";
 import type { Crawl } from "../api/shapes";
+import { COMMAND } from "./words";
 
 const MAX_PAGES = 200_000;
 
@@ -16,7 +17,7 @@ function retryKinds({ counts, warnings }: Crawl): string[] {
 }
 
 export const resumeCommand = (id: string, flags: ConnectionFlags, changes: string[] = []) =>
-  ["andante resume", id, ...changes, ...connectionWords(flags)].join(" ");
+  [COMMAND, "resume", id, ...changes, ...connectionWords(flags)].join(" ");
 
 /** The command that would fetch what is missing, or null if a resume has nothing to fetch. */
 export function resumeAdvice(crawl: Crawl, flags: ConnectionFlags): string | null {

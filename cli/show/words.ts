@@ -1,3 +1,6 @@
+/** How the user ran this. In a checkout there is no `andante` on the path. */
+export const COMMAND = process.env.npm_lifecycle_script === "node cli/andante.js" ? "npm run andante --" : "andante";
+
 /** The time of day of an ISO time, which is in UTC. */
 export const clock = (isoTime: string) => isoTime.slice(11, 19);
 

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { beforeAll, describe, expect, it } from "vitest";
-import { andante, scratchFolder, until } from "./kit/processes";
+import { andante, launch, ROOT, scratchFolder, until } from "./kit/processes";
 import { freePort, listen } from "./kit/sites";
 
 const TOKEN = "command-test-token";
@@ -36,6 +36,22 @@ describe.concurrent("andante, with no server", () => {
     expect(JSON.parse(second.stdout)).toMatchObject({ result: "pass", crawl: { coverage: { pages_audited: 41 } } });
     expect(second.code).toBe(0);
     expect(new Set(site.hits.map(({ path }) => path).filter((path) => path !== "/robots.txt")).size).toBe(41);
+  });
+
+  it("advises a command that works in a checkout, when it was run from one", async () => {
+    const args = ["run", "-s", "andante", "--", "list", "--persist-to", scratchFolder()];
+    expect((await launch("npm", args, { cwd: ROOT }).ended).stdout).toContain("with: npm run andante -- crawl URL");
+  });
+
+  it("exits with 1, not 3, for a URL that IndexNow rejects, and says how to withdraw it", async () => {
+    const engine = await listen(({ body }) => ({ status: body.includes("/typo") ? 422 : 200 }));
+    const site = await listen({ "/the-key-1.txt": { body: "the-key-1" } });
+    const options = { cwd: scratchFolder(), env: { ANDANTE_INDEXNOW_ENDPOINTS: engine.origin } };
+    await andante(["indexnow", "add", site.origin, "--key", "the-key-1"], options).ended;
+    expect(await andante(["indexnow", "submit", site.origin, "/new", "/typo"], options).ended).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(/1 accepted, 1 pending.*\n.*reject 1 URL.*andante indexnow withdraw/),
+    });
   });
 
   it("can be stopped from a second terminal", async () => {
@@ -227,7 +243,7 @@ describe.concurrent("andante --server", () => {
     expect(world.accepting.hits).toEqual([]);
 
     await run(["indexnow", "submit", site.origin, `${site.origin}/typo`, "--no-drain"]);
-    expect((await run(["indexnow", "withdraw", site.origin, `${site.origin}/typo`])).stdout).toBe("Withdrew 1 URL.\n");
+    expect((await run(["indexnow", "withdraw", site.origin, "/typo"])).stdout).toBe("Withdrew 1 URL.\n");
 
     files[new URL(location).pathname] = { body: key };
     writeFileSync(join(cwd, "urls.txt"), `${site.origin}/b\nhttps://other.example/c\n`);
