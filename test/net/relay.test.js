@@ -3,7 +3,8 @@ import { describe, expect, it } from "vitest";
 import { request } from "../../src/net/request";
 import { readSettings } from "../../src/platform/settings";
 import { openRelay } from "../kit/relay";
-import { moved, openSite, refused } from "../kit/web";
+import { startCrawl } from "../kit/service";
+import { catalogue, moved, openSite, refused } from "../kit/web";
 
 const send = (url, { proxy = "office", relayUrl, timeoutMs = 20_000 } = {}) => {
   const PROXIES = relayUrl ? JSON.stringify({ office: { url: relayUrl, secret: "unused" } }) : env.PROXIES;
@@ -60,5 +61,31 @@ describe("the hop to a relay", () => {
     const relay = openSite({}, "http://plain-relay.example");
     expect((await send("https://site.example/", { relayUrl: relay.origin })).message).toMatch(/needs an https URL/);
     expect(relay.hits).toEqual([]);
+  });
+});
+
+describe("a crawl through a relay", () => {
+  it("fails in the relay's name when that goes down, sends nothing directly, and completes after a resume", async () => {
+    const relay = openRelay();
+    const site = openSite(
+      catalogue(6, (index) => {
+        if (index === 1) relay.isDown = true;
+      }),
+    );
+    const crawl = await startCrawl({ url: site.origin, proxy: "office", concurrency: 1 });
+    const failed = await crawl.ended();
+    expect(failed).toMatchObject({
+      state: "failed",
+      error: { code: "relay_unreachable", message: expect.stringMatching(/^The relay "office" /) },
+      counts: { network_error: 0, pending: 4 },
+    });
+
+    relay.isDown = false;
+    await expect(crawl.resume({ proxy: null })).rejects.toThrow(/422.*proxy/);
+    await crawl.resume();
+    expect(await crawl.ended()).toMatchObject({ state: "finished", coverage: { complete: true, pages_audited: 7 } });
+    expect(site.paths()).toHaveLength(7);
+    expect(new Set(site.hits.map(({ headers }) => headers.via))).toEqual(new Set(["office"]));
+    expect(await crawl.journal({ event: "start" })).toMatchObject([{ egress: "office" }]);
   });
 });
