@@ -59,8 +59,11 @@ function decide(to: string, trail: Stop[], end: Stop): [Verdict, string] {
   return ["ok", hops === 0 ? "It stays where it is." : "One permanent redirect leads to the target."];
 }
 
-/** `stops` starts with the row's `from`, and follows it for at most `MAX_HOPS`. */
-export function judgeRedirect(to: string, [first, ...later]: [Stop, ...Stop[]]): RedirectView {
+/**
+ * The stops start with the row's `from`, and follow it for at most `MAX_HOPS`. `stagedTo` stands for `to` on a staging
+ * site, whose rules may lead to either.
+ */
+export function judgeRedirect(to: string, stagedTo: string, [first, ...later]: [Stop, ...Stop[]]): RedirectView {
   const trail = [first];
   let end = first;
   for (const stop of later) {
@@ -68,7 +71,7 @@ export function judgeRedirect(to: string, [first, ...later]: [Stop, ...Stop[]]):
     trail.push(stop);
     end = stop;
   }
-  const [verdict, reason] = decide(to, trail, end);
+  const [verdict, reason] = decide(end.url === to ? to : stagedTo, trail, end);
   const statuses = trail.flatMap(({ status }) => status ?? []);
   return { from: first.url, to, final_url: end.url, hops: trail.length - 1, statuses, verdict, reason };
 }

@@ -47,6 +47,25 @@ describe("a redirect map", () => {
     expect(await download("redirects.csv")).toContain(`${old.origin}/chain,${target},chain,`);
     expect(await download("report.html")).toMatch(/Correct: 2 of the map&#39;s 14 rows/);
   });
+
+  it("on a staging site takes a production target for its staged twin too", async () => {
+    const live = openSite({ "/launched": html() });
+    const staging = openSite({
+      "/relative": moved("/new"),
+      "/absolute": moved(`${live.origin}/launched`),
+      "/wrong": moved("/new"),
+      "/new": html(),
+    });
+    const rows = [
+      ["/relative", "/new", "ok"],
+      ["/absolute", "/launched", "ok"],
+      ["/new", "/new", "ok"],
+      ["/wrong", "/launched", "wrong_target"],
+    ].map(([from, to, verdict]) => ({ from: staging.origin + from, to: live.origin + to, verdict }));
+    const redirect_map = rows.map(({ from, to }) => ({ from, to }));
+    const crawl = await crawlToEnd({ redirect_map, staging_for: live.origin });
+    expect(await list(`${crawl.path}/redirects`)).toMatchObject(rows);
+  });
 });
 
 describe("a crawl from a file", () => {

@@ -31,7 +31,7 @@ export function urlPages(env: Env, { id, options, counts, external }: CrawlView)
 }
 
 export const redirectPages = (env: Env, crawlId: string) =>
-  allPages((cursor) => listRedirects(env, crawlId, { limit: 1000, cursor }));
+  allPages((cursor) => listRedirects(env, crawlId, { limit: 2000, cursor }), 2);
 
 const URL_FIELDS: (keyof UrlView)[] = [
   "url",
