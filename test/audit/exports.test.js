@@ -124,6 +124,26 @@ describe("the exports of a crawl that was refused in part", () => {
   });
 });
 
+describe("an export of the findings", () => {
+  const read = async (crawl, name) => (await call("GET", `${crawl.path}/export/${name}`)).text();
+
+  it("gives a broken image the same short message as a broken link", async () => {
+    const crawl = await crawlToEnd({
+      url: openSite({ "/": html(["/dead"], { body: '<img src="/dead.png">' }) }).origin,
+    });
+    const lines = (await read(crawl, "broken-links.csv")).trim().split("\r\n").slice(1);
+    expect(lines.map((line) => line.split(",").at(-1))).toEqual(["It answers 404.", "It answers 404."]);
+  });
+
+  it("does not call pages sound that were never analysed", async () => {
+    const crawl = await crawlToEnd({ url: openSite({ "/": html() }).origin });
+    await env.DB.prepare("DELETE FROM analyses WHERE crawl_id = ?").bind(crawl.id).run();
+    const report = await read(crawl, "report.html");
+    expect(report).toContain("The pages were not analysed");
+    expect(report).not.toContain("no errors");
+  });
+});
+
 describe("an export that cannot be made", () => {
   it("is refused while there are no findings, and is never an empty sitemap", async () => {
     const crawl = await startCrawl({ url: openSite({ "/": { status: 404, delay: 1000 } }).origin });

@@ -95,7 +95,7 @@ async function readBrokenTargets(db: D1Database, crawlId: string) {
         .raw();
       for (const [id, , message] of rows) {
         // A finding goes on to name its sources, which here have rows of their own.
-        if (!targets.has(id)) targets.set(id, { rule, message: message.replace(/ Linked from .*/s, "") });
+        if (!targets.has(id)) targets.set(id, { rule, message: message.replace(/ (Linked from|Used on) .*/s, "") });
       }
       after = rows[FINDINGS_PER_READ - 1]?.[1];
     }

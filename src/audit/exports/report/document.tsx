@@ -21,10 +21,14 @@ const LEADS: Record<Severity, string> = {
 // The file is opened from disk, where no header protects it.
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'";
 
-function Findings({ crawl, fired, origin }: Report) {
+function Findings({ crawl, results, fired, origin }: Report) {
   const of = (severity: Severity) => fired.filter((rule) => rule.severity === severity);
   const grave = [...of("error"), ...of("warning")];
-  const nothing = crawl.coverage.pages_audited > 0 && "The audited pages have no errors and no warnings.";
+  const nothing =
+    crawl.coverage.pages_audited > 0 &&
+    (results.some(({ judged }) => judged > 0)
+      ? "The audited pages have no errors and no warnings."
+      : "The pages were not analysed, so nothing is known of their faults.");
   return (
     <>
       {(grave.length > 0 || nothing) && (
