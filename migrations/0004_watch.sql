@@ -54,7 +54,7 @@ CREATE TABLE seen_pages (
   url TEXT NOT NULL,
   site_id TEXT NOT NULL,
   fingerprint TEXT NOT NULL,
-  -- A hash of the options that decided which pages the crawl could reach.
+  -- A hash of the options that decided which pages the crawl could reach. Empty while robots.txt hides the page.
   reach TEXT NOT NULL,
   PRIMARY KEY (schedule_id, url)
 ) WITHOUT ROWID;

@@ -88,6 +88,44 @@ describe("changes to pages", () => {
     });
   });
 
+  it("tells the pages behind a new robots.txt rule from those unlinked, however many URLs are forbidden", async () => {
+    const forbid = (path) => text(`User-agent: *\nDisallow: ${path}`);
+    const { urls, findings } = await compare(
+      {
+        ...pagesNamed("hub", "cart", "shelf"),
+        "/robots.txt": forbid("/cart"),
+        "/hub": page("hub", { links: ["/branch"] }),
+        "/branch": page("branch", { links: ["/leaf"] }),
+        "/leaf": untitled("leaf"),
+        "/shelf": page("shelf", { links: ["/dropped"] }),
+        "/dropped": untitled("dropped"),
+      },
+      { "/robots.txt": forbid("/hub"), "/shelf": page("shelf") },
+    );
+    expect(byPath(await urls())).toMatchObject({
+      "/branch": "not_rechecked",
+      "/leaf": "not_rechecked",
+      "/dropped": "removed",
+    });
+    expect(byPath(await findings({ rule: "title_missing" }))).toEqual({
+      "/leaf": "not_rechecked",
+      "/dropped": "fixed",
+    });
+  });
+
+  it("does not take the pages of a sitemap that robots.txt has come to forbid for removed", async () => {
+    const pages = { ...pagesNamed(), "/listed": page("listed") };
+    const site = openSite(pages);
+    const xml = (root, entry, path) =>
+      text(`<${root}><${entry}><loc>${site.origin}${path}</loc></${entry}></${root}>`, "application/xml");
+    pages["/sitemap.xml"] = xml("sitemapindex", "sitemap", "/pages.xml");
+    pages["/pages.xml"] = xml("urlset", "url", "/listed");
+    await crawlToEnd({ url: site.origin, sitemaps: true });
+    pages["/robots.txt"] = text("User-agent: *\nDisallow: /sitemap.xml");
+    const after = await crawlToEnd({ url: site.origin, sitemaps: true });
+    expect(byPath(await list(`${after.path}/changes`))).toEqual({ "/listed": "not_rechecked" });
+  });
+
   it("says why two crawls cannot be compared", async () => {
     const done = await crawlToEnd({ url: openSite(pagesNamed()).origin });
     const running = await startCrawl({ url: openSite({ "/": { ...page("slow"), delay: 15_000 } }).origin });
@@ -133,6 +171,35 @@ describe("changes to findings", () => {
       "/twin-b": "not_rechecked",
       "/twin-c": "not_rechecked",
     });
+  });
+
+  it("in a partial crawl, calls a link fixed once every page that held it was read without it", async () => {
+    const away = `${openSite({}).origin}/away`;
+    const { findings } = await compare(
+      {
+        ...pagesNamed("tidied", "shy", "closed", "moved"),
+        "/tidied": page("tidied", { links: ["/cut", "/shared", "/kept", away] }),
+        "/shy": page("shy", { links: ["/shared"] }),
+        "/closed": page("closed", { links: ["/cut", "/with-closed"] }),
+        "/moved": page("moved", { links: ["/with-moved"] }),
+      },
+      {
+        "/tidied": page("tidied", { links: ["/kept"] }),
+        "/shy": { status: 403 },
+        "/closed": { status: 410 },
+        "/moved": moved("/shy"),
+      },
+      { second: { exclude: ["/kept"] } },
+    );
+    expect(byPath(await findings({ rule: "link_broken_internal" }))).toEqual({
+      "/closed": "new",
+      "/cut": "fixed",
+      "/with-closed": "fixed",
+      "/shared": "not_rechecked",
+      "/kept": "not_rechecked",
+      "/with-moved": "not_rechecked",
+    });
+    expect(byPath(await findings({ rule: "link_broken_external" }))).toEqual({ "/away": "fixed" });
   });
 
   it("does not call fixed what was ignored, or no longer checked", async () => {

@@ -208,6 +208,24 @@ describe("the IndexNow queue", () => {
     expect(await run()).toEqual(["/dropped"]);
   });
 
+  it("never hears that pages are gone which robots.txt has only hidden", async () => {
+    const { files, run } = await watchSite(
+      { ...pagesNamed("hub", "dropped"), "/hub": page("hub", { links: ["/leaf"] }), "/leaf": page("leaf") },
+      { keep: 1 },
+    );
+    await run();
+    Object.assign(files, {
+      "/robots.txt": text("User-agent: *\nDisallow: /hub"),
+      "/": page("home", { links: ["/hub"] }),
+    });
+    expect(await run()).toEqual(["/dropped"]);
+    expect(await run()).toEqual([]);
+    files["/robots.txt"] = undefined;
+    expect(await run()).toEqual([]);
+    files["/hub"] = page("hub");
+    expect(await run()).toEqual(["/leaf"]);
+  });
+
   it("is not told of old content by an old run that is resumed", async () => {
     const { files, run, schedule, queuedBy } = await watchSite(pagesNamed("a"));
     await run();

@@ -3,9 +3,11 @@ import { checkRuleId, findRule, RULES, type Rule } from "../../audit/rules";
 import { SEVERITIES } from "../../audit/rules/rule";
 import { readSummary } from "../../audit/summary";
 import { type Listing, pagingFields, readCursor } from "../../platform/paging";
+import { findHidden } from "./hidden";
 import { getPair, type Pair } from "./pair";
-import { type Evidence, evidenceSql, recheckTest } from "./rechecking";
+import { type Approach, type Evidence, evidenceSql, recheckTest } from "./rechecking";
 import { fillPage, findEdge, LAST_URL, STRETCH_ROWS, type Stretch } from "./stretch";
+import { findUnlinked, MAX_SOURCES_CHECKED } from "./unlinked";
 import { sinceField } from "./urls";
 
 export const findingChangeView = z
@@ -39,7 +41,7 @@ const onlyIn = (own: 1 | 2, other: 1 | 2) => `
   AND found.url > ?6 AND found.url <= ?7 AND NOT EXISTS (
     SELECT 1 FROM findings WHERE crawl_id = ?${other} AND generation = ?${other + 2} AND rule = found.rule AND url = found.url)`;
 
-const COLUMNS = "found.rule, found.url, found.message, found.certain";
+const COLUMNS = "found.rule, found.url, found.message, found.certain, found.sources";
 const WITHOUT_FRAGMENT = "substr(found.url, 1, instr(found.url || '#', '#') - 1)";
 
 const APPEARED = `SELECT ${COLUMNS} FROM findings found WHERE ${onlyIn(2, 1)}`;
@@ -49,7 +51,7 @@ const VANISHED = `
   LEFT JOIN urls new ON new.crawl_id = ?2 AND new.url = ${WITHOUT_FRAGMENT}
   WHERE ${onlyIn(1, 2)}`;
 
-type Row = Evidence & { rule: string; message: string; certain: number };
+type Row = Evidence & { rule: string; message: string; certain: number; sources: number | null };
 
 const encoder = new TextEncoder();
 /** A cursor needs SQLite's order, which is that of the bytes. A fragment need not be ASCII. */
@@ -62,7 +64,20 @@ export async function findingChangeReader(db: D1Database, pair: Pair, rules = GR
   const generations = summaries.map((summary) => summary?.generation ?? 0);
   const sizeOf = ({ id }: Rule) => Math.max(...summaries.map((summary) => summary?.rules[id]?.flagged ?? 0));
 
-  function judge(rule: Rule, appeared: Row[], vanished: Row[]): FindingChange[] {
+  async function readApproaches(vanished: Row[]): Promise<(row: Row) => Approach> {
+    const absent = vanished.flatMap(({ page_url, after }) => (page_url !== null && after === null ? [page_url] : []));
+    const hidden = await findHidden(db, pair.earlier.id, pair.later, absent);
+    const targets = vanished.flatMap(({ id, sources }) =>
+      id && sources && sources <= MAX_SOURCES_CHECKED ? [id] : [],
+    );
+    const unlinked = await findUnlinked(db, ids, generations[0] ?? 0, targets);
+    return ({ id, page_url, sources }) => ({
+      isHidden: page_url !== null && hidden.has(page_url),
+      isUnlinked: id !== null && sources !== null && unlinked.has(id),
+    });
+  }
+
+  function judge(rule: Rule, appeared: Row[], vanished: Row[], approachOf: (row: Row) => Approach): FindingChange[] {
     const { id, severity } = rule;
     const wasRechecked = recheckTest(pair, rule, summaries[1]?.rules[id]);
     const as = (change: FindingChange["change"], { url, message, certain }: Row) => ({
@@ -71,7 +86,7 @@ export async function findingChangeReader(db: D1Database, pair: Pair, rules = GR
     });
     const changes = appeared.filter((row) => row.rule === id).map((row) => as("new", row));
     for (const row of vanished.filter((each) => each.rule === id)) {
-      if (!wasRechecked(row)) changes.push(as("not_rechecked", row));
+      if (!wasRechecked(row, approachOf(row))) changes.push(as("not_rechecked", row));
       // An uncertain finding that a better crawl does not bear out may never have been true.
       else if (row.certain) changes.push(as("fixed", row));
     }
@@ -96,7 +111,8 @@ export async function findingChangeReader(db: D1Database, pair: Pair, rules = GR
     const [appeared, vanished] = await db.batch<Row>(
       [APPEARED, VANISHED].map((sql) => db.prepare(sql).bind(...values)),
     );
-    const items = taken.flatMap((rule) => judge(rule, appeared?.results ?? [], vanished?.results ?? []));
+    const approachOf = await readApproaches(vanished?.results ?? []);
+    const items = taken.flatMap((rule) => judge(rule, appeared?.results ?? [], vanished?.results ?? [], approachOf));
     const following = rest[taken.length - 1];
     if (edge !== LAST_URL) return { items, next: [first.id, edge] };
     return { items, next: following ? [following.id, ""] : null };

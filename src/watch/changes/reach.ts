@@ -16,13 +16,10 @@ export const isExhaustive = ({ coverage, options, warnings }: CrawlView) =>
   options.max_depth === null &&
   !warnings.some(({ code }) => BLIND_SPOTS.has(code));
 
-/** A page that robots.txt has come to forbid hides those that only it links to. */
-export const isMoreBlocked = (crawl: CrawlView, other: CrawlView) =>
-  crawl.counts.robots_blocked > other.counts.robots_blocked;
-
 /**
  * Whether `crawl` would have come upon every page that `other` did, had the site stayed the same. It is not enough that
- * a URL passes the patterns itself: the only link to it may be on a page that does not.
+ * a URL passes the patterns itself: the only link to it may be on a page that does not. What robots.txt
+ * hides is told URL by URL, by `findHidden`.
  */
 export function covers(crawl: CrawlView, other: CrawlView): boolean {
   const [own, theirs] = [crawl.options, other.options];
@@ -31,7 +28,6 @@ export function covers(crawl: CrawlView, other: CrawlView): boolean {
     (theirs.include.length > 0 && theirs.include.every((each) => own.include.includes(each)));
   return (
     isExhaustive(crawl) &&
-    !isMoreBlocked(crawl, other) &&
     theirs.mode === "site" &&
     own.url === theirs.url &&
     includesAsMuch &&

@@ -11,6 +11,9 @@ import { type Field, isRead, parseSighting, sightingSql, stateSql } from "./sigh
 /** What the two crawls hold on the URL that a finding is filed under. */
 export interface Evidence {
   url: string;
+  /** This and the next three are of the earlier crawl. */
+  id: number | null;
+  page_url: string | null;
   scope: string | null;
   role: string | null;
   before: string | null;
@@ -26,7 +29,8 @@ const MAX_HOPS = 11;
 
 /** SQL for `Evidence`, given the rows of `urls` as `old` and `new`, and the later crawl's id as ?2. */
 export const evidenceSql = (url: string) => `
-  old.scope, old.role, ${sightingSql("old")} AS before, ${sightingSql("new")} AS after, new.truncated AS is_truncated,
+  old.id, old.url AS page_url, old.scope, old.role,
+  ${sightingSql("old")} AS before, ${sightingSql("new")} AS after, new.truncated AS is_truncated,
   (WITH RECURSIVE trail (id, hops) AS (
      SELECT new.redirect_id, 1 UNION ALL
      SELECT hop.redirect_id, hops + 1 FROM trail CROSS JOIN urls hop ON hop.crawl_id = ?2 AND hop.id = trail.id
@@ -50,19 +54,35 @@ const SETTLED_BY: Record<string, Field> = {
   canonical_chain: "canonical",
 };
 
+/** What is known of the way to a finding's URL in the later crawl. */
+export interface Approach {
+  /** robots.txt now forbids a page on the way. */
+  isHidden: boolean;
+  /** The finding is about links, and the pages that held them no longer do. */
+  isUnlinked: boolean;
+}
+
 /** `outcome` is what the rule made of the later crawl. */
 export function recheckTest({ earlier, later }: Pair, rule: Rule, outcome: RuleOutcome | undefined) {
   const { ignore, assets, external_links } = later.options;
   const isWaived = matchesAny(ignore.flatMap((waiver) => (waiver.rule === rule.id ? [waiver.pattern ?? "*"] : [])));
   const isCovered = covers(later, earlier);
+  // A rule may rest on any other page, so there it is not enough that the way to its own URL is open.
+  const sawAllOthers = isCovered && later.counts.robots_blocked <= earlier.counts.robots_blocked;
   const hasAllExternal = external_links && !later.warnings.some(({ code }) => code === "skipped_external_checks");
 
-  return (evidence: Evidence): boolean => {
+  return (evidence: Evidence, { isHidden, isUnlinked }: Approach): boolean => {
     if (!outcome || outcome.skipped || outcome.isUncertain || isWaived(evidence.url)) return false;
-    if (FILE_RULES.has(rule.id)) return evidence.is_file_read === null ? isCovered : evidence.is_file_read === 1;
+    if (isUnlinked) return true;
+    if (FILE_RULES.has(rule.id)) return evidence.is_file_read === null ? sawAllOthers : evidence.is_file_read === 1;
     const [before, after] = [parseSighting(evidence.before), parseSighting(evidence.after)];
     if (!after) {
-      return isCovered && (evidence.scope !== "external" || hasAllExternal) && (evidence.role !== "asset" || assets);
+      return (
+        isCovered &&
+        !isHidden &&
+        (evidence.scope !== "external" || hasAllExternal) &&
+        (evidence.role !== "asset" || assets)
+      );
     }
     if (!isRead(after) || evidence.is_truncated) return false;
     if (rule.scope === "page") return true;
@@ -70,6 +90,6 @@ export function recheckTest({ earlier, later }: Pair, rule: Rule, outcome: RuleO
     // The rule also rests on other pages, such as those that held the link, and they may be the ones that were missed.
     const field = SETTLED_BY[rule.id];
     const isMended = before?.status !== 200 && after.status === 200;
-    return isCovered || isMended || (field !== undefined && before?.[field] !== after[field]);
+    return sawAllOthers || isMended || (field !== undefined && before?.[field] !== after[field]);
   };
 }

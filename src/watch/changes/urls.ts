@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Listing, pagingFields, readCursor } from "../../platform/paging";
+import { findHidden } from "./hidden";
 import { getPair, type Pair } from "./pair";
 import { covers } from "./reach";
 import { changedFields, FIELDS, type Field, isRead, parseSighting, type Sighting, sightingSql } from "./sighting";
@@ -80,9 +81,11 @@ export async function readUrlChanges(
     .bind(...ids, afterUrl, edge)
     .all<{ url: string; before: string | null; after: string | null }>();
   const isCovered = covers(pair.later, pair.earlier);
+  const absent = results.flatMap(({ url, after }) => (isCovered && after === null ? [url] : []));
+  const hidden = await findHidden(db, pair.earlier.id, pair.later, absent);
   const items = results.flatMap(({ url, ...row }): UrlChange[] => {
     const [before, after] = [parseSighting(row.before), parseSighting(row.after)];
-    const change = judge(before, after, isCovered);
+    const change = judge(before, after, isCovered && !hidden.has(url));
     if (!change) return [];
     const fields = change === "changed" && before && after ? changedFields(before, after) : [];
     const status = typeof after?.status === "number" ? after.status : null;

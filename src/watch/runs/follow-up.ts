@@ -5,7 +5,6 @@ import { findSite } from "../../indexnow/site";
 import type { Job } from "../../platform/jobs";
 import { type Counting, countOn, startCounting } from "../changes/counts";
 import { findBaseline } from "../changes/pair";
-import { isExhaustive, isMoreBlocked } from "../changes/reach";
 import type { Schedule } from "../schedule";
 import { removeOldRuns } from "./removal";
 import { prepareReport } from "./report";
@@ -75,8 +74,7 @@ export async function followUpStep(env: Env, schedule: Schedule, run: OpenRun): 
 
   const statements: D1PreparedStatement[] = [];
   if (site && nextUrl !== null) {
-    const isWhole = isExhaustive(crawl) && !(baseline && isMoreBlocked(crawl, baseline));
-    const stretch = await surveyStretch(db, { scheduleId: schedule.id, site, crawl, isWhole }, nextUrl);
+    const stretch = await surveyStretch(db, { scheduleId: schedule.id, site, crawl, baseline }, nextUrl);
     statements.push(...stretch.statements);
     Object.assign(followUp, { nextUrl: stretch.next, queued: (queued ?? 0) + stretch.queued });
   } else if (baseline && counting && !counting.counts.complete) {

@@ -5,7 +5,8 @@ import { queueStatements } from "../../indexnow/queue";
 import type { Site } from "../../indexnow/site";
 import { jsonArrays } from "../../platform/d1";
 import { idFromKey } from "../../platform/ids";
-import { reachOf } from "../changes/reach";
+import { findHidden } from "../changes/hidden";
+import { isExhaustive, reachOf } from "../changes/reach";
 import { FIELDS, isRead, parseSighting, type Sighting, sightingSql } from "../changes/sighting";
 import { findEdge, LAST_URL } from "../changes/stretch";
 
@@ -30,6 +31,13 @@ const STRETCH = `
 const REMEMBER = `
   INSERT OR REPLACE INTO seen_pages SELECT ?1, value ->> 0, ?3, value ->> 1, ?4 FROM json_each(?2)`;
 const FORGET = "DELETE FROM seen_pages WHERE schedule_id = ?1 AND url IN (SELECT value FROM json_each(?2))";
+// No run has this reach, so the page's absence counts for nothing until it has been seen again.
+const PUT_OUT_OF_REACH =
+  "UPDATE seen_pages SET reach = '' WHERE schedule_id = ?1 AND url IN (SELECT value FROM json_each(?2))";
+
+const PREVIOUS_RUN = `
+  SELECT id FROM crawls WHERE schedule_id = ? AND (created_at, id) < (?, ?) AND deleted_at IS NULL
+  ORDER BY created_at DESC, id DESC LIMIT 1`;
 
 const fingerprintOf = (sighting: Sighting) => idFromKey(JSON.stringify(FIELDS.map((field) => sighting[field])));
 
@@ -37,18 +45,33 @@ export interface Survey {
   scheduleId: string;
   site: Site;
   crawl: CrawlView;
-  /** The crawl came upon every page that its options let it reach. */
-  isWhole: boolean;
+  baseline: CrawlView | null;
+}
+
+/** The runs that last saw the absent pages know how they were reached. */
+async function findHiddenPages(db: D1Database, { scheduleId, crawl, baseline }: Survey, absent: string[]) {
+  if (absent.length === 0) return new Set<string>();
+  const previous = await db
+    .prepare(PREVIOUS_RUN)
+    .bind(scheduleId, Date.parse(crawl.created_at), crawl.id)
+    .first<string>("id");
+  const hidden: string[] = [];
+  for (const id of new Set([previous, baseline?.id])) if (id) hidden.push(...(await findHidden(db, id, crawl, absent)));
+  return new Set(hidden);
 }
 
 /** The statements must run in one batch: a page is then either queued and recorded, or neither. */
-export async function surveyStretch(db: D1Database, { scheduleId, site, crawl, isWhole }: Survey, afterUrl: string) {
+export async function surveyStretch(db: D1Database, survey: Survey, afterUrl: string) {
+  const { scheduleId, site, crawl } = survey;
   const edge = await findEdge(db, afterUrl, [
     ["urls WHERE crawl_id = ?", crawl.id],
     ["seen_pages WHERE schedule_id = ?", scheduleId],
   ]);
   const { results } = await db.prepare(STRETCH).bind(scheduleId, crawl.id, afterUrl, edge).all<Row>();
   const reach = await idFromKey(reachOf(crawl.options));
+  const absent = results.flatMap((row) => (row.sighting === null && row.reach === reach ? [row.url] : []));
+  const hidden = await findHiddenPages(db, survey, absent);
+  const isWhole = isExhaustive(crawl);
   const screen = urlScreen(site);
   const news: string[] = [];
   const remembered: [url: string, fingerprint: string][] = [];
@@ -65,7 +88,7 @@ export async function surveyStretch(db: D1Database, { scheduleId, site, crawl, i
       if (isNews) news.push(url);
       if (isNews || reach !== row.reach) remembered.push([url, fingerprint]);
     } else if (row.site_id !== null) {
-      const hasLeft = sighting ? isRead(sighting) : isWhole && reach === row.reach;
+      const hasLeft = sighting ? isRead(sighting) : isWhole && reach === row.reach && !hidden.has(url);
       if (hasLeft && isKnown) news.push(url);
       if (hasLeft || !isKnown) forgotten.push(url);
     }
@@ -74,6 +97,9 @@ export async function surveyStretch(db: D1Database, { scheduleId, site, crawl, i
   const statements = [
     ...jsonArrays(remembered).map((array) => db.prepare(REMEMBER).bind(scheduleId, array, site.id, reach)),
     ...jsonArrays(forgotten).map((array) => db.prepare(FORGET).bind(scheduleId, array)),
+    ...jsonArrays(absent.filter((url) => hidden.has(url))).map((array) =>
+      db.prepare(PUT_OUT_OF_REACH).bind(scheduleId, array),
+    ),
     ...queueStatements(db, { siteId: site.id, urls: news }, Date.now()),
   ];
   return { statements, queued: news.length, next: edge === LAST_URL ? null : edge };
