@@ -148,6 +148,18 @@ describe("what is internal", () => {
     expect(JSON.stringify(shown)).not.toMatch(/sesame|w6k6cHc|"pw"/);
   });
 
+  it("keeps a staging site's password from production, although a redirect map names it", async () => {
+    const production = openSite({ "/new": html() });
+    const staging = openSite({ "/old": moved(`${production.origin}/new`) });
+    const redirect_map = [{ from: `${staging.origin}/old`, to: `${production.origin}/new` }];
+    await crawlToEnd({ redirect_map, staging_for: production.origin, headers: { "x-pass": "sesame" } });
+    const passes = ({ hits }) => hits.map(({ headers }) => headers["x-pass"]);
+    expect([passes(staging), passes(production)]).toEqual([
+      ["sesame", "sesame"],
+      [undefined, undefined],
+    ]);
+  });
+
   it("skips the origins past the fiftieth, and says so", async () => {
     const urls = range(52).map(() => openSite({ "/": html() }).origin);
     const { result } = await crawlToEnd({ urls });

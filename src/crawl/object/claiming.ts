@@ -1,6 +1,6 @@
 import { type Lease, type Skip, SLOTS_PER_TURN, START_WINDOW_MS, type Task } from "../lease";
 import { MAX_TIMEOUT_S } from "../options";
-import { credentialHeaders } from "../scope";
+import { credentialHeaders, hostKey } from "../scope";
 import type { Crawl } from "./crawl";
 import { type Entry, keyOf } from "./frontier";
 import type { Lane } from "./lane-state";
@@ -103,7 +103,10 @@ export function claim(crawl: Crawl, origin: string, now: number): Lease | null {
   });
 
   const url = new URL(tasks[0]?.url ?? origin);
-  const credentials = credentialHeaders(state.scope, crawl.get("credentials") ?? {}, url);
+  // A redirect map may name production, which is not owed the password of the site that stands in for it.
+  const { staging_for } = state.options;
+  const isProduction = staging_for !== null && hostKey(new URL(staging_for)) === hostKey(url);
+  const credentials = isProduction ? {} : credentialHeaders(state.scope, crawl.get("credentials") ?? {}, url);
   const headers = { "user-agent": state.options.user_agent, accept: "text/html,*/*;q=0.8", ...credentials };
   const target = { origin: url.origin, isAudited: state.lanes.get(url.origin)?.isAudited === true, headers };
   const { options, scope, allowPrivate } = state;
