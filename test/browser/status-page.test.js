@@ -161,7 +161,7 @@ describe.each([
     await press(page, "Drain now");
     await see("Nothing pending");
     expect(engines.received).toContain(`${site.origin}/`);
-    for (const tab of ["URLs", "Settings", "Submissions"]) await follow(page, tab);
+    for (const tab of ["Withdraw", "URLs", "Settings", "Submissions"]) await follow(page, tab);
     await see("Accepted after a refusal");
   });
 
