@@ -128,11 +128,13 @@ function mayLeadFurther({ options }: CrawlState, { role, result }: Entry, become
 function reconsider(crawl: Crawl, entry: Entry, offer: Offer): void {
   const isNearer = offer.depth !== null && (entry.depth === null || offer.depth < entry.depth);
   const becomesPage = entry.role === "asset" && offer.role === "page";
-  if (!entry.isInternal || entry.state === "excluded" || !(isNearer || becomesPage)) return;
+  // `max_depth` does not bind what a page embeds.
+  const becomesAsset = entry.state === "unlinked" && offer.role === "asset";
+  if (!entry.isInternal || entry.state === "excluded" || !(isNearer || becomesPage || becomesAsset)) return;
   const { result } = entry;
   const isRefused = result !== undefined && Object.values(IS_RETRIED).some((isRetried) => isRetried(result));
   if (entry.state === "settled" && !isRefused && !mayLeadFurther(crawl.state, entry, becomesPage)) return;
-  if ((entry.role === "page" && offer.role === "asset") || isTooDeep(crawl.state, offer)) return;
+  if ((entry.role === "page" && offer.role === "asset" && !becomesAsset) || isTooDeep(crawl.state, offer)) return;
   if (!isWanted(crawl, offer, true) || !openAuditedLane(crawl.state, originOf(entry.url))) return;
   const { role, depth, foundOn } = offer;
   // Only a resume asks again for what was refused, and must then know what it is.

@@ -31,17 +31,16 @@ export async function discover(env: Env, { crawlId, number }: Lease, finds: Find
 function findsOf(finished: Finished[]): Find[] {
   const depthOf = ({ record }: Finished) => record?.task.depth ?? Number.MAX_SAFE_INTEGER;
   const redirects: Find[] = [];
-  const linked = new Map<string, Find>();
+  // A URL that is not wanted as a page may still be as an asset.
+  const linked = { page: new Map<string, Find>(), asset: new Map<string, Find>() };
   for (const { task, record } of finished.toSorted((a, b) => depthOf(a) - depthOf(b) || a.task - b.task)) {
     if (record?.redirectTo) redirects.push([task, "redirect", record.redirectTo]);
     for (const { url, kind } of record?.links ?? []) {
-      const known = linked.get(url);
-      if (known?.[1] === "page") continue;
-      if (!ASSET_KINDS.has(kind)) linked.set(url, [task, "page", url]);
-      else if (!known) linked.set(url, [task, "asset", url]);
+      const role = ASSET_KINDS.has(kind) ? "asset" : "page";
+      if (!linked[role].has(url)) linked[role].set(url, [task, role, url]);
     }
   }
-  return [...redirects, ...linked.values()];
+  return [...redirects, ...linked.page.values(), ...linked.asset.values()];
 }
 
 type IdOf = (url: string) => number;

@@ -12,6 +12,7 @@ const REGRESSIONS = [
   [188, "a refused asset that turns out to be a page is retried as a page"],
   [496, "a link past max_depth to an origin not yet met counts too"],
   [759, "a refusal that is reported twice is journalled once"],
+  [763, "a URL that is linked past max_depth is still fetched where it is embedded"],
 ];
 
 /** What to find in the bundle, what to put there, and the complaint that must follow. */
