@@ -11,6 +11,8 @@ import { noticeEnd } from "../watch/runs/work";
 
 // A crawl that has its row and still no object by now will never get one: the call that made it has died.
 const STILLBORN_MS = 5 * MINUTE_MS;
+// D1 runs one query at a time, so steps with no pause between them would slow every running crawl.
+const DELETION_PAUSE_S = 1;
 
 export async function analyse(env: Env, job: AnalyseJob): Promise<void> {
   if ((await analyseStep(env, job)) === "more") return;
@@ -23,7 +25,7 @@ export async function deleteStep(env: Env, job: DeleteCrawlJob): Promise<void> {
   if (!(await noteDeletionStep(env.DB, crawlId, Date.now()))) return;
   await retrying(() => crawlObject(env, crawlId).erase());
   const isGone = (await deleteAuditStep(env, crawlId)) && (await deleteResultsStep(env.DB, crawlId));
-  if (!isGone) await sendJobs(env, [job]);
+  if (!isGone) await sendJobs(env, [job], DELETION_PAUSE_S);
 }
 
 export async function reviveCrawls(env: Env): Promise<void> {
