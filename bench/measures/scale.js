@@ -2,8 +2,12 @@
 import { median, whole } from "../rig/figures.js";
 import { shopCrawls } from "../rig/shop-crawl.js";
 
+const milliseconds = (ms) => `${ms.toFixed(2)} ms`;
+
 const COSTS = [
-  { name: "Time", of: (run) => run.crawlMs + run.analysisMs, show: (ms) => `${ms.toFixed(2)} ms` },
+  { name: "Time", of: (run) => run.crawlMs + run.analysisMs, show: milliseconds },
+  // Other work on the machine sways this far less than it does the time.
+  { name: "CPU time", of: (run) => run.cpuMs, show: milliseconds },
   { name: "Stored bytes", of: (run) => run.bytes, show: whole },
 ];
 
