@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { Command } from "commander";
 import { portNumber } from "../input/flag-values";
 import { type LocalFlags, localSettings, persistToOption, varOption } from "../input/settings";
@@ -10,16 +11,12 @@ interface ServeFlags extends LocalFlags {
 
 const PARENT = process.ppid;
 const PARENT_CHECK_MS = 500;
+const SIGNAL_LAG_MS = 200;
 
 async function serve(flags: ServeFlags): Promise<void> {
   const { port, inspectorPort, persistTo: stateDir } = flags;
   const vars = localSettings(flags);
   const runtime = await startRuntime({ stateDir, port, inspectorPort, vars, isForeground: true });
-
-  console.log(`Andante is running at ${runtime.url}
-  Token  ${vars.API_TOKEN ? "the one in your API_TOKEN setting" : runtime.token}
-  Data   ${stateDir}
-Ctrl-C ends it. Running crawls go on at the next start.`);
 
   let isAsked = false;
   function end(): void {
@@ -29,7 +26,15 @@ Ctrl-C ends it. Running crawls go on at the next start.`);
   process.on("SIGINT", end).on("SIGTERM", end).on("SIGHUP", end);
   // A signal sent to npm ends the shell that it ran this in, and gets no further.
   if (process.env.npm_lifecycle_event) setInterval(() => process.ppid === PARENT || end(), PARENT_CHECK_MS).unref();
+
+  console.log(`Andante is running at ${runtime.url}
+  Token  ${vars.API_TOKEN ? "the one in your API_TOKEN setting" : runtime.token}
+  Data   ${stateDir}
+Ctrl-C ends it. Running crawls go on at the next start.`);
+
   await runtime.ended;
+  // Ctrl-C reaches the runtime too, whose end may be noticed before the signal is.
+  if (!isAsked) await setTimeout(SIGNAL_LAG_MS);
   if (!isAsked) throw new Error("The runtime ended unexpectedly.");
 }
 
