@@ -74,10 +74,12 @@ export async function request(settings: Settings, outbound: Outbound): Promise<E
   const abort = new AbortController();
   const timer = setTimeout(() => abort.abort(), outbound.timeoutMs + (outbound.proxy ? RELAY_GRACE_MS : 0));
   const close = () => clearTimeout(timer);
+  // A body that breaks off does not tell whether the site or the relay dropped it.
+  const route = outbound.proxy ? ` through the relay "${outbound.proxy}"` : "";
   const describe = (error: unknown) =>
     abort.signal.aborted
       ? `Timed out after ${outbound.timeoutMs / 1000} s`
-      : `The connection failed: ${messageOf(error)}`;
+      : `The connection${route} failed: ${messageOf(error)}`;
 
   try {
     const response = await send(settings, outbound, abort.signal);

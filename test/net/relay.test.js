@@ -1,5 +1,6 @@
 import { env } from "cloudflare:workers";
 import { describe, expect, it } from "vitest";
+import { OUTCOME_HEADER, STATUS_HEADER } from "../../src/net/relay-protocol";
 import { request } from "../../src/net/request";
 import { readSettings } from "../../src/platform/settings";
 import { openRelay } from "../kit/relay";
@@ -46,6 +47,16 @@ describe("the hop to a relay", () => {
     expect(exchange).toMatchObject({ kind: "relay_error", message: expect.stringMatching(cause) });
     expect(exchange.message).toContain('"office"');
     expect(site.hits).toEqual([]);
+  });
+
+  it("names the relay when a body breaks off, which either it or the site may have caused", async () => {
+    const relay = openSite(() => ({
+      headers: { [OUTCOME_HEADER]: "response", [STATUS_HEADER]: "200" },
+      body: new ReadableStream({ pull: (controller) => controller.error(new Error("Network connection lost.")) }),
+    }));
+    const answer = await send("https://site.example/", { relayUrl: relay.origin });
+    await answer.body.bytes(100);
+    expect(answer.body.error).toMatch(/^The connection through the relay "office" failed/);
   });
 
   it("sends nothing once the relay has left the settings", async () => {
