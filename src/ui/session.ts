@@ -11,8 +11,11 @@ function cookieOf(c: PageContext) {
   return `${protocol === "https:" ? "__Host-" : ""}andante${port && `-${port}`}`;
 }
 
+/** Behind a proxy that ends TLS, only the form's origin shows that the browser used HTTPS. */
+const isOverHttps = ({ req }: PageContext) => [req.url, req.header("origin")].some((url) => url?.startsWith("https:"));
+
 const attributesOf = (c: PageContext) =>
-  ({ path: "/", httpOnly: true, sameSite: "Lax", secure: c.req.url.startsWith("https:") }) as const;
+  ({ path: "/", httpOnly: true, sameSite: "Lax", secure: isOverHttps(c) }) as const;
 
 /** The cookie holds only its own expiry. It is signed with the token, so a new token ends every session. */
 export function openSession(c: PageContext, token: string): Promise<void> {

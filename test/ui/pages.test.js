@@ -62,6 +62,20 @@ describe("access", () => {
     expect((await send("GET", "/v1/crawls")).status).toBe(401);
   });
 
+  it("marks the cookie Secure behind a proxy that ends TLS, but not over plain HTTP", async () => {
+    const cookieFor = async (origin) => {
+      const headers = { origin, "sec-fetch-site": "same-origin" };
+      const body = new URLSearchParams({ token: env.API_TOKEN });
+      const reply = await worker.fetch(
+        new Request("http://andante.test/sign-in", { method: "POST", headers, body }),
+        env,
+      );
+      return reply.headers.get("set-cookie");
+    };
+    expect(await cookieFor("https://andante.test")).toContain("Secure");
+    expect(await cookieFor("http://andante.test")).not.toContain("Secure");
+  });
+
   it("refuses a wrong token without showing it", async () => {
     const page = await read(await send("POST", "/sign-in", { token: "almost-the-token" }));
     expect(page.status).toBe(403);

@@ -121,7 +121,10 @@ export function Situation({ crawl }: { crawl: CrawlView }) {
   }
   const isFailed = crawl.state === "failed";
   return (
-    <Note tone={isFailed ? "bad" : "warn"} title={isFailed ? "The crawl failed" : "This audit is partial"}>
+    <Note
+      tone={isFailed ? "bad" : "warn"}
+      title={isFailed ? "This audit could not be finished" : "This audit is partial"}
+    >
       <Sentences items={reasons} />
       <p class="soft">What was not read was not judged, and links found only there are unknown.</p>
       <Remedies crawl={crawl} />
