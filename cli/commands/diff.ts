@@ -14,14 +14,9 @@ interface DiffFlags extends ConnectionFlags {
 
 const MAX_SHOWN = 20;
 
-async function crawlBefore(client: Client, later: Crawl): Promise<Crawl> {
-  const crawls = await client.all<Crawl>("/crawls", { host: new URL(later.url).host });
-  const earlier = crawls.find(
-    ({ url, created_at, state }) => url === later.url && created_at < later.created_at && state !== "running",
-  );
-  if (!earlier) throw new Error(`There is no earlier crawl of ${later.url}. Name one to compare with: --since ID`);
-  return earlier;
-}
+/** The crawl that the service compares with by default. */
+const baselineOf = async (client: Client, later: Crawl) =>
+  (await client.json<{ since: string }>(`${crawlPath(later.id)}/changes/counts`)).since;
 
 function showChanges<Change extends { change: string }>(
   subject: string,
@@ -44,13 +39,14 @@ const describeCrawl = ({ id, created_at, coverage }: Crawl) =>
 const diff = (id: string | undefined, flags: DiffFlags) =>
   withClient(flags, async (client) => {
     const later = await findCrawl(client, id);
-    const earlier = await (flags.since ? findCrawl(client, flags.since) : crawlBefore(client, later));
+    const earlier = await findCrawl(client, flags.since ?? (await baselineOf(client, later)));
     const query = { since: earlier.id };
     const urls = await client.all<UrlChange>(`${crawlPath(later.id)}/changes`, query);
     const findings = await client.all<FindingChange>(`${crawlPath(later.id)}/changes/findings`, query);
     if (flags.json) return stdout.json({ crawl: later.id, since: earlier.id, urls, findings });
 
     stdout.line(paint("bold", later.url), ` from ${describeCrawl(earlier)} to ${describeCrawl(later)}`);
+    if (earlier.url !== later.url) stdout.line(`The earlier crawl is of another URL: ${earlier.url}`);
     if (urls.length + findings.length === 0) stdout.line("No changes.");
     showChanges("URLs", urls, ({ url, fields }) => (fields?.length ? `${url}  ${fields.join(", ")}` : url));
     showChanges("Findings", findings, ({ severity, rule, url }) => `${severity.padEnd(7)}  ${rule}  ${url}`);
@@ -60,7 +56,7 @@ export const diffCommand = withConnectionOptions(
   new Command("diff")
     .description("show what changed between two crawls")
     .argument("[id]", "the later crawl (default: the newest)")
-    .option("--since <id>", "the earlier crawl (default: the one before, of the same URL)")
+    .option("--since <id>", "the earlier crawl (default: the last complete one of the same URL)")
     .option("--json", "print every change as JSON")
     .action(diff),
 );
