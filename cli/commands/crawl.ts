@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
+import { MAX_PAGES } from "../../src/crawl/options";
 import { withClient, withConnectionOptions } from "../api/connection";
 import { JournalTail } from "../api/journal";
 import type { Crawl } from "../api/shapes";
@@ -19,7 +20,6 @@ const FIELDS = {
   timeout: "timeout_s",
   retryAfterCap: "retry_after_cap_s",
   proxy: "proxy",
-  maxPages: "max_pages",
   maxDepth: "max_depth",
   maxDuration: "max_duration_s",
   include: "include",
@@ -56,6 +56,8 @@ async function crawl(url: string | undefined, flags: CrawlFlags): Promise<void> 
   const request = {
     ...(await readTarget(url, flags)),
     ...Object.fromEntries(Object.entries(FIELDS).map(([flag, field]) => [field, flags[flag]])),
+    // Whoever gives a file means all of it.
+    max_pages: flags.maxPages ?? (list ? MAX_PAGES : undefined),
     ...(await readCredentials(flags)),
     robots_txt: flags.robotsTxt && (await readText(flags.robotsTxt)),
   };
@@ -84,7 +86,7 @@ export const crawlCommand = new Command("crawl")
   .option("--retry-after-cap <seconds>", "the longest Retry-After to obey (default: 60)", decimal)
   .option("--proxy <name>", "send every request through this relay of the PROXIES setting")
   .optionsGroup("Scope:")
-  .option("--max-pages <number>", "stop after this many pages (default: 50000)", wholeNumber)
+  .option("--max-pages <number>", "stop after this many pages (default: 50000, or all of a file)", wholeNumber)
   .option("--max-depth <clicks>", "follow links no further from the start", wholeNumber)
   .option("--max-duration <seconds>", "stop after this long, holds included (default: 86400)", decimal)
   .option("--include <pattern>", "fetch only what matches, such as /blog/ (repeatable)", repeated)

@@ -29,7 +29,7 @@ const EXPORTS =
   );
 
 function exportPath(path: string, earlier?: string[]): string[] {
-  const name = basename(path).replace(/^sitemap-\d+/, "sitemap");
+  const name = basename(path).replace(/^(sitemap|links|broken-links)-\d+/, "$1");
   if (!EXPORTS.includes(name)) throw new InvalidArgumentError(`Name it one of: ${EXPORTS.join(", ")}.`);
   return repeated(path, earlier);
 }

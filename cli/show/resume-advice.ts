@@ -1,16 +1,16 @@
+import { MAX_PAGES } from "../../src/crawl/options";
+import { countStatuses, isDenying, isLimiting } from "../../src/crawl/statuses";
+import { isServerError } from "../../src/pacing/retry-after";
 import { type ConnectionFlags, connectionWords } from "../api/connection";
 import type { Crawl } from "../api/shapes";
 import { COMMAND } from "./words";
 
-const MAX_PAGES = 200_000;
-
 function retryKinds({ counts, warnings }: Crawl): string[] {
-  const has = (pattern: RegExp) =>
-    Object.entries(counts.by_status).some(([status, urls]) => urls > 0 && pattern.test(status));
+  const has = (isWanted: (status: number) => boolean) => countStatuses({ counts }, isWanted) > 0;
   const applies = {
-    "429": has(/^429$/),
-    "5xx": has(/^5/),
-    refused: has(/^40[13]$/) || warnings.some(({ code }) => code === "bot_challenge"),
+    "429": has(isLimiting),
+    "5xx": has(isServerError),
+    refused: has(isDenying) || warnings.some(({ code }) => code === "bot_challenge"),
     network_error: counts.network_error > 0,
   };
   return Object.entries(applies).flatMap(([kind, isWanted]) => (isWanted ? [kind] : []));

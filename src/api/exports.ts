@@ -16,7 +16,7 @@ exportRoutes.openapi(
     path: "/{id}/redirects",
     tags,
     summary: "Give each row of a redirect map its verdict",
-    request: { params: idParam, query: z.object({ verdict: z.enum(VERDICTS).optional(), ...pagingFields }) },
+    request: { params: idParam, query: z.strictObject({ verdict: z.enum(VERDICTS).optional(), ...pagingFields }) },
     responses: { 200: jsonReply("In the order of the map", listingOf(redirectView)), ...problemReplies },
   }),
   async (c) => {

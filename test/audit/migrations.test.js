@@ -42,6 +42,7 @@ describe("a redirect map", () => {
     expect(await list(`${crawl.path}/redirects`, { limit: 3 })).toMatchObject(rows);
     const dead = rows.filter(({ verdict }) => verdict === "dead");
     expect(await list(`${crawl.path}/redirects`, { limit: 3, verdict: "dead" })).toMatchObject(dead);
+    expect((await call("GET", `${crawl.path}/redirects?verdit=dead`)).status).toBe(422);
 
     const download = async (name) => (await call("GET", `${crawl.path}/export/${name}`)).text();
     expect(await download("redirects.csv")).toContain(`${old.origin}/chain,${target},chain,`);

@@ -167,6 +167,23 @@ describe.concurrent("andante --server", () => {
     expect(stderr).toMatch(/andante resume \S+ --retry 429 --server http/);
   });
 
+  it.each([401, 403, 430, 999])("says how to get what was denied with %i", async (status) => {
+    const site = await listen({ ...catalogue(2), "/p/0": { status } });
+    expect(await run(["crawl", site.origin, ...FAST])).toMatchObject({
+      code: 3,
+      stderr: expect.stringMatching(/andante resume \S+ --retry refused /),
+    });
+  });
+
+  it("saves the numbered parts of an export", async () => {
+    const cwd = scratchFolder();
+    const site = await listen({ "/": page("Home", ["/lost"]) });
+    await run(["crawl", site.origin, ...FAST, "--export", "links-1.csv", "--export", "broken-links-1.csv"], { cwd });
+    for (const name of ["links-1.csv", "broken-links-1.csv"]) {
+      expect(readFileSync(join(cwd, name), "utf8")).toContain(`${site.origin}/lost`);
+    }
+  });
+
   it("keeps a hostile title from the terminal", async () => {
     const hostile = page("Tea \x1b]0;owned\x07 \u202eand more words");
     const site = await listen({ "/": page("Home", leaves(2)), "/p/0": hostile, "/p/1": hostile });
@@ -186,6 +203,7 @@ describe.concurrent("andante --server", () => {
 
     const { code, stdout } = await run([...args, "--skip-bad-lines"], { cwd });
     expect(code).toBe(1);
+    expect(JSON.parse(stdout).crawl.options.max_pages).toBe(200_000);
     expect(JSON.parse(stdout).findings.filter(({ severity }) => severity === "error")).toMatchObject([
       { rule: "redirect_map_wrong_target", url: `${site.origin}/b` },
     ]);

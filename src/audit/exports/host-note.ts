@@ -1,9 +1,10 @@
 import type { Diagnostics } from "../../crawl/diagnostics";
+import { isRefusing } from "../../crawl/statuses";
 import type { CrawlView, PaceView } from "../../crawl/view";
 import { reachOf } from "../../net/address-guard";
 import { isoTime, SECOND_MS } from "../../platform/time";
 import { counted, figure } from "../../platform/wording";
-import { formatRate, formatTime, REFUSAL_STATUSES } from "./wording";
+import { formatRate, formatTime } from "./wording";
 
 const MAX_SAMPLES = 10;
 
@@ -18,9 +19,9 @@ function summary(
   const seconds = Math.max(1, (Date.parse(end) - Date.parse(created_at)) / SECOND_MS);
   const peak = Math.max(0, ...pace.origins.flatMap(({ samples }) => samples.map(({ rate }) => rate)));
   const lowest = Math.min(...origins.map(({ ceiling }) => ceiling));
-  const refused = REFUSAL_STATUSES.filter((status) => counts.by_status[status]).map(
-    (status) => `${counted(counts.by_status[status] ?? 0, "URL")} with ${status}`,
-  );
+  const refused = Object.entries(counts.by_status)
+    .filter(([status, urls]) => urls > 0 && isRefusing(Number(status)))
+    .map(([status, urls]) => `${counted(urls, "URL")} with ${status}`);
   return fields([
     ["Site", origins.map(({ origin }) => origin).join(", ") || new URL(options.url).origin],
     ["Window (UTC)", `${formatTime(created_at)} to ${formatTime(end)}${state === "running" ? ", still running" : ""}`],

@@ -2,13 +2,13 @@
 import { isServerError } from "../../pacing/retry-after";
 import type { Result } from "../lease";
 import type { RetryKind } from "../options";
+import { isDenying } from "../statuses";
 import type { Crawl } from "./crawl";
 import type { Entry } from "./frontier";
 import { placeOf } from "./order";
 import type { CrawlState } from "./state";
 
-/** Turned away by a rule rather than by a rate limit. */
-const isDenied = ({ status, isChallenge }: Result) => !isChallenge && [401, 403, 430, 999].includes(status ?? 0);
+const isDenied = ({ status, isChallenge }: Result) => !isChallenge && isDenying(status ?? 0);
 
 export const IS_RETRIED: Record<RetryKind, (result: Result) => boolean> = {
   "429": ({ status }) => status === 429,

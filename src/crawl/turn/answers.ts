@@ -4,9 +4,7 @@ import type { Refusal } from "../../pacing/origin-state";
 import { isServerError } from "../../pacing/retry-after";
 import { REDIRECT_STATUSES } from "../../parse/header-facts";
 import { isChallengeHeader } from "../../parse/page";
-
-// 430 is Shopify's answer to suspected bots, and 999 LinkedIn's.
-const REFUSING_STATUSES = new Set([401, 403, 429, 430, 999]);
+import { isRefusing } from "../statuses";
 
 // Only these are kept, since others may carry a session or echo a secret.
 const LIMITER_HEADER =
@@ -18,7 +16,7 @@ export const isSuccess = (status: number) => status >= 200 && status < 300;
 
 /** The answer turns Andante away, and says nothing of the page. */
 export const isRefusal = ({ status, headers }: Answer) =>
-  REFUSING_STATUSES.has(status) || (status === 503 && headers.has("retry-after")) || isChallengeHeader(headers);
+  isRefusing(status) || (status === 503 && headers.has("retry-after")) || isChallengeHeader(headers);
 
 /** The origin is told of these at once, and the journal keeps them. */
 export const isReportable = (answer: Answer) => isRefusal(answer) || isServerError(answer.status);

@@ -1,15 +1,17 @@
+import { countStatuses, isLimiting, isRefusing } from "../../crawl/statuses";
 import type { CrawlView } from "../../crawl/view";
+import { isServerError } from "../../pacing/retry-after";
 import { counted, figure } from "../../platform/wording";
 import { Shares } from "../parts/bars";
 import { Card, Figure } from "../parts/blocks";
-import { countStatuses, crawlPath, FAILING, REFUSING } from "./standing";
+import { crawlPath } from "./standing";
 
 export function Progress({ crawl }: { crawl: CrawlView }) {
   const { counts, external, coverage } = crawl;
   const urls = `${crawlPath(crawl)}/urls?scope=internal`;
-  const refused = countStatuses(crawl, REFUSING);
-  const limited = countStatuses(crawl, /^429$/);
-  const serverErrors = countStatuses(crawl, FAILING);
+  const refused = countStatuses(crawl, isRefusing);
+  const limited = countStatuses(crawl, isLimiting);
+  const serverErrors = countStatuses(crawl, isServerError);
   const failed = serverErrors + counts.network_error;
   const failedList = serverErrors > 0 ? "status=5xx" : "outcome=network_error";
   return (

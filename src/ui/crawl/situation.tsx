@@ -1,12 +1,14 @@
 // What a crawl is doing or has come to, why, and what the user can do about it.
 import type { RetryKind } from "../../crawl/options";
+import { countStatuses, isDenying, isLimiting } from "../../crawl/statuses";
 import type { CrawlView } from "../../crawl/view";
 import { LAST_RUNG } from "../../pacing/ladder";
+import { isServerError } from "../../pacing/retry-after";
 import { counted, figure } from "../../platform/wording";
 import { Note, Sentences } from "../parts/blocks";
 import { Action, LinkButton } from "../parts/navigation";
 import { Countdown } from "../parts/time";
-import { countStatuses, crawlPath, FAILING, type HeldOrigin, heldOrigins, hostOf, rateOf } from "./standing";
+import { crawlPath, type HeldOrigin, heldOrigins, hostOf, rateOf } from "./standing";
 
 const requestsPerSecond = (rate: number) => `${rateOf(rate)} ${rate === 1 ? "request" : "requests"} a second`;
 
@@ -71,10 +73,10 @@ function Running({ crawl }: { crawl: CrawlView }) {
 export function countRetries(crawl: CrawlView): Record<RetryKind, number> {
   const challenged = Number(crawl.warnings.find(({ code }) => code === "bot_challenge")?.count ?? 0);
   return {
-    "429": countStatuses(crawl, /^429$/),
-    "5xx": countStatuses(crawl, FAILING),
+    "429": countStatuses(crawl, isLimiting),
+    "5xx": countStatuses(crawl, isServerError),
     // Most challenges are 403s, so the two counts overlap.
-    refused: Math.max(countStatuses(crawl, /^(401|403|430|999)$/), challenged),
+    refused: Math.max(countStatuses(crawl, isDenying), challenged),
     network_error: crawl.counts.network_error,
     deferred: crawl.external.deferred,
   };

@@ -27,10 +27,3 @@ export function statusOf(crawl: CrawlView): Status {
       return crawl.coverage.complete ? { tone: "good", label: "Complete" } : { tone: "warn", label: "Partial" };
   }
 }
-
-/** The audited site's answers whose status matches. */
-export const countStatuses = ({ counts }: CrawlView, statuses: RegExp) =>
-  Object.entries(counts.by_status).reduce((sum, [status, count]) => sum + (statuses.test(status) ? count : 0), 0);
-
-export const REFUSING = /^(401|403|429|430|999)$/;
-export const FAILING = /^5/;

@@ -1,22 +1,17 @@
+import { countStatuses, isRefusing } from "../../../crawl/statuses";
 import type { CrawlView } from "../../../crawl/view";
 import { counted, figure } from "../../../platform/wording";
 import { SEVERITIES } from "../../rules/rule";
-import { REFUSAL_STATUSES } from "../wording";
 import type { Report } from "./contents";
 import { Section, StackedBar } from "./elements";
 
 function outcomes({ counts }: CrawlView) {
-  const answers = (test: (status: string) => boolean) =>
-    Object.entries(counts.by_status).reduce((sum, [status, count]) => sum + (test(status) ? count : 0), 0);
+  const answers = (isWanted: (status: number) => boolean) => countStatuses({ counts }, isWanted);
   return [
-    { label: "answered (2xx)", tone: "good", count: answers((status) => status < "300") },
-    { label: "redirected", tone: "notice", count: answers((status) => status.startsWith("3")) },
-    { label: "refused the crawler", tone: "warning", count: answers((status) => REFUSAL_STATUSES.includes(status)) },
-    {
-      label: "gave an error",
-      tone: "error",
-      count: answers((status) => status >= "400" && !REFUSAL_STATUSES.includes(status)),
-    },
+    { label: "answered (2xx)", tone: "good", count: answers((status) => status < 300) },
+    { label: "redirected", tone: "notice", count: answers((status) => status >= 300 && status < 400) },
+    { label: "refused the crawler", tone: "warning", count: answers(isRefusing) },
+    { label: "gave an error", tone: "error", count: answers((status) => status >= 400 && !isRefusing(status)) },
     { label: "gave no answer", tone: "error", count: counts.network_error },
     { label: "forbidden by robots.txt", tone: "plain", count: counts.robots_blocked },
     { label: "not requested", tone: "plain", count: counts.pending + counts.deferred },
