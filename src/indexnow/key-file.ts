@@ -1,11 +1,10 @@
 import type { Answer } from "../net/request";
-import { isChallengeHeader } from "../parse/page";
+import { CHALLENGE_BYTES, isChallengeFile } from "../parse/page";
 import { isoTime, SECOND_MS } from "../platform/time";
 import { type KeyState, keyLocationOf, type Site } from "./site";
 import { requestSiteFile } from "./site-request";
 
 const TIMEOUT_MS = 10 * SECOND_MS;
-const MAX_BYTES = 4096;
 const SHOWN_CONTENT_LENGTH = 60;
 
 export const KEY_OBSTACLE = "The key file is wrong, so nothing is sent.";
@@ -30,8 +29,11 @@ const unasked = (site: Site, finding: string) =>
   site.key_state === "wrong" ? { state: site.key_state, advice: site.key_advice } : unknown(finding);
 
 async function judgeAnswer(site: Site, { status, headers, body }: Answer, subject: string): Promise<KeyCheck> {
-  const content = new TextDecoder().decode(await body.bytes(MAX_BYTES)).trim();
-  if (isChallengeHeader(headers)) return unknown(`${subject} is behind a bot challenge. Exempt it from that rule.`);
+  const bytes = await body.bytes(CHALLENGE_BYTES);
+  if (isChallengeFile(keyLocationOf(site), headers, bytes)) {
+    return unknown(`${subject} is behind a bot challenge. Exempt it from that rule.`);
+  }
+  const content = new TextDecoder().decode(bytes).trim();
   if (status === 404 || status === 410) return wrong(site, `${subject} is not there: it answers ${status}.`);
   if (status !== 200) return unknown(`${subject} answers ${status}. Check that no firewall or sign-in hides it.`);
   if (body.error) return unknown(`${subject} could not be read. ${body.error}.`);

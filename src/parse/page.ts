@@ -48,6 +48,13 @@ export function wantsBody(headers: Headers): boolean {
 
 export const isChallengeHeader = (headers: Headers) => challengeInHeaders(headers) !== undefined;
 
+/** As much of a file as it takes to tell a bot challenge in its place. */
+export const CHALLENGE_BYTES = 32 * 1024;
+
+/** Whether a file that should be no page, such as a sitemap, is a bot challenge. `start` is how its body begins. */
+export const isChallengeFile = (url: string, headers: Headers, start: Uint8Array) =>
+  readResponse({ url, status: 200, headers, body: start, isCut: true, now: 0 }).facts.isChallenge;
+
 /** All that the audit will know of one response. It never throws. */
 export function readResponse(input: ResponseInput): Reading {
   // V8 keeps a whole page alive for any substring of it. A copy through JSON lets go of it, and of unset fields.

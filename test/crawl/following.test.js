@@ -236,6 +236,15 @@ describe("robots.txt", () => {
   });
 });
 
+it("asks past Cloudflare's cache for a linked file, and not for a page", async () => {
+  const site = openSite({ "/": html(["/old.PDF?v=2", "/about.html", "/view?file=a.pdf"]) });
+  await crawlToEnd({ url: site.origin });
+  expect(site.hits.filter(({ cache }) => cache === "no-store").map(({ path }) => path)).toEqual([
+    "/robots.txt",
+    "/old.PDF?v=2",
+  ]);
+});
+
 describe("sitemaps", () => {
   const urlset = (urls) =>
     text(`<urlset>${urls.map((url) => `<url><loc>${url}</loc></url>`).join("")}</urlset>`, "application/xml");
@@ -305,6 +314,21 @@ describe("sitemaps", () => {
   it("are not missed where the guessed /sitemap.xml answers 403", async () => {
     const site = openSite({ "/": html(), "/sitemap.xml": { status: 403 } });
     expect((await crawlToEnd({ url: site.origin, sitemaps: true })).result.coverage.complete).toBe(true);
+  });
+
+  it.each([
+    ["header", { status: 202, body: "<html>", headers: { "cf-mitigated": "challenge" } }],
+    ["body", { body: "<html><head><script></script></head><body>Incapsula incident ID: 1" }],
+  ])("count as refused, not as faulty, behind a challenge that shows in its %s", async (_, challenge) => {
+    const replies = { "/": html(), "/map.xml": challenge, "/orphan": html() };
+    const site = openSite(replies);
+    replies["/robots.txt"] = text(`Sitemap: ${site.origin}/map.xml`);
+    const crawl = await crawlToEnd({ url: site.origin, sitemaps: true });
+    expect(crawl.result.coverage.reasons).toEqual(["1 sitemap could not be fetched."]);
+    expect((await api("GET", `${crawl.path}/findings?rule=sitemap_unreadable`)).items).toEqual([]);
+    replies["/map.xml"] = urlset([`${site.origin}/orphan`]);
+    await crawl.resume({ retry: ["refused"] });
+    expect(await crawl.ended()).toMatchObject({ coverage: { complete: true, pages_audited: 2 } });
   });
 
   it("add no page beyond max_depth", async () => {

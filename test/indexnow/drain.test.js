@@ -67,6 +67,7 @@ describe("the key file", () => {
     ["holds more than the key", text(`${KEY}0`), "wrong"],
     ["is behind a firewall", { status: 403 }, "unknown"],
     ["is behind a challenge", { body: "<html>", headers: { "cf-mitigated": "challenge" } }, "unknown"],
+    ["is a challenge that only its body shows", { body: "<html>Incapsula incident ID: 1" }, "unknown"],
     ["does not answer", "reset", "unknown"],
   ])("is read before a drain: one that %s", async (_, reply, state) => {
     const site = await register(() => 202, { files: { "/keys/here.txt": text(KEY) } });

@@ -22,7 +22,7 @@ export const IS_RETRIED: Record<RetryKind, (result: Result) => boolean> = {
 function isUnreadSitemap({ result, sitemap }: Entry): boolean {
   if (!result || result.outcome === "robots_blocked") return false;
   if (result.status === null || result.status === 429) return true;
-  return sitemap?.source !== "default" && (isServerError(result.status) || isDenied(result));
+  return sitemap?.source !== "default" && (isServerError(result.status) || IS_RETRIED.refused(result));
 }
 
 function countResult({ counts, tally }: CrawlState, entry: Entry, result: Result, change: number): void {

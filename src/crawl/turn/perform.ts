@@ -1,4 +1,5 @@
 // Carries out one task, by its kind.
+import { isCachedByDefault } from "../../net/edge-cache";
 import { type Answer, type Failure, request } from "../../net/request";
 import type { Settings } from "../../platform/settings";
 import type { Lease, Settlement, Task } from "../lease";
@@ -61,7 +62,7 @@ export async function perform(workplace: Workplace, task: Task): Promise<Visit &
     headers: target.headers,
     timeoutMs,
     // On a page it would gain little, and might push the site past its own cache.
-    isFresh: task.kind !== "page",
+    isFresh: task.kind !== "page" || isCachedByDefault(task.url),
     allowPrivate,
     proxy: options.proxy,
   });

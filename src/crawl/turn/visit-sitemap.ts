@@ -1,4 +1,6 @@
+import { joinChunks } from "../../net/body";
 import type { Answer } from "../../net/request";
+import { CHALLENGE_BYTES, isChallengeFile, isChallengeHeader } from "../../parse/page";
 import { MAX_SITEMAP_BYTES, readSitemap, type SitemapEntry } from "../../parse/sitemap";
 import { type Find, type Lease, type Miss, NOT_INTERNAL, type SitemapTask, type Skip } from "../lease";
 import { applyAlias, stagingAlias } from "../scope";
@@ -9,11 +11,15 @@ import type { Visit } from "./visit";
 
 const MAX_EXAMPLES = 5;
 
-function settle(task: SitemapTask, fields: Partial<SitemapRecord> & Pick<SitemapRecord, "outcome">): Visit {
+function settle(
+  task: SitemapTask,
+  fields: Partial<SitemapRecord> & Pick<SitemapRecord, "outcome">,
+  isChallenge = false,
+): Visit {
   const { url, source, parent, depth } = task;
   const blank = { status: null, error: null, is_refused: 0, redirectTo: null, summary: null };
   const record: SitemapRecord = { source, parent, depth, ...blank, foreignUrls: { count: 0, examples: [] }, ...fields };
-  const result = { outcome: record.outcome, status: record.status };
+  const result = { outcome: record.outcome, status: record.status, isChallenge: isChallenge || undefined };
   return { ending: { kind: "settled", result }, file: { kind: "sitemap", url, record } };
 }
 
@@ -25,13 +31,13 @@ export const failSitemap = (task: SitemapTask, miss: Miss): Visit =>
 
 /** A sitemap is leased alone, so it is task 0. Its URLs join the frontier while it streams. */
 export async function visitSitemap(env: Env, lease: Lease, task: SitemapTask, answer: Answer): Promise<Visit> {
-  const { status, body } = answer;
+  const { status, headers, body } = answer;
   const answered = { outcome: "response", status, is_refused: Number(isRefusal(answer)) } as const;
   if (!isSuccess(status) || answered.is_refused) {
     body.drop();
     const redirectTo = redirectTarget(task.url, answer);
     if (redirectTo) await discover(env, lease, [[0, "redirect", redirectTo]]);
-    return settle(task, { ...answered, redirectTo });
+    return settle(task, { ...answered, redirectTo }, isChallengeHeader(headers));
   }
 
   const alias = stagingAlias(lease);
@@ -53,7 +59,18 @@ export async function visitSitemap(env: Env, lease: Lease, task: SitemapTask, an
     await writeSitemapEntries(env.DB, lease.crawlId, task.url, admitted);
   }
 
-  const summary = await readSitemap(body.chunks(MAX_SITEMAP_BYTES + 1), { now: Date.now(), onEntries });
+  const start: Uint8Array[] = [];
+  async function* chunks() {
+    for await (const chunk of body.chunks(MAX_SITEMAP_BYTES + 1)) {
+      if (body.size - chunk.length < CHALLENGE_BYTES) start.push(chunk);
+      yield chunk;
+    }
+  }
+
+  const summary = await readSitemap(chunks(), { now: Date.now(), onEntries });
   if (body.error) return failSitemap(task, { error: body.error });
+  if (summary.entries === 0 && isChallengeFile(task.url, headers, joinChunks(start))) {
+    return settle(task, { ...answered, is_refused: 1 }, true);
+  }
   return settle(task, { ...answered, summary, foreignUrls, listsItself });
 }
