@@ -6,6 +6,8 @@ export const GUEST_CEILING = 5;
 // A turn that had to leave is called back this long before its permit, to allow for the queue.
 const WAKE_LEAD_MS = 1500;
 const MEASURING_WINDOW_MS = 10_000;
+// Above this many requests a second, storing a turn's pages keeps timers waiting for tens of milliseconds.
+const BUSY_CEILING = 50;
 
 export interface Ask {
   /** One connection of one caller. Asking again gives back the permit that the slot had. */
@@ -33,11 +35,12 @@ const GUESTS = "guests";
 
 /**
  * Timers fire late, and the rate would sink if each delay were passed on to the next permit. So a permit may count as
- * granted up to this much earlier: too little for any second to hold more than the ceiling plus one.
+ * granted up to this much earlier. It is under half of what would overfill a second, as the network needs the rest.
  */
 function graceMs(ceiling: number): number {
   const allowed = Math.floor(Math.max(ceiling + 1, ceiling * 1.1));
-  return Math.min(20, ((allowed / ceiling - 1) * 1000) / 4);
+  const slackMs = (allowed / ceiling - 1) * 1000;
+  return ceiling > BUSY_CEILING ? slackMs * 0.45 : Math.min(20, slackMs / 4);
 }
 
 /** Spaces an origin's permits evenly, and counts the requests in flight. It has no clock or storage of its own. */

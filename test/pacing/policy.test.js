@@ -177,6 +177,12 @@ describe("the pacer", () => {
     );
   });
 
+  it("makes up a stall of 40 ms at 100 a second, and leaves half of the slack unused after a longer one", () => {
+    const stallingFor = (ms) => grantsOf(originWith(termsOf("a", 100)), [ms, ...Array(50).fill(0)], 10);
+    expect(stallingFor(40).length).toBeGreaterThanOrEqual(996);
+    expect(busiestSecond(stallingFor(300))).toBeLessThanOrEqual(105);
+  });
+
   it("keeps each of several crawls under its own ceiling, and all of them under the highest", () => {
     fc.assert(
       fc.property(fc.array(usualRate, { minLength: 2, maxLength: 4 }), lateBy(30), (rates, lateness) => {
