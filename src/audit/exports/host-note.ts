@@ -20,7 +20,7 @@ function summary(
   const peak = Math.max(0, ...pace.origins.flatMap(({ samples }) => samples.map(({ rate }) => rate)));
   const lowest = Math.min(...origins.map(({ ceiling }) => ceiling));
   const refused = Object.entries(counts.by_status)
-    .filter(([status, urls]) => urls > 0 && isRefusing(Number(status)))
+    .filter(([status]) => isRefusing(Number(status)))
     .map(([status, urls]) => `${counted(urls, "URL")} with ${status}`);
   return fields([
     ["Site", origins.map(({ origin }) => origin).join(", ") || new URL(options.url).origin],

@@ -3,6 +3,7 @@ import { isServerError } from "../../pacing/retry-after";
 import { MAX_URL_LENGTH } from "../../parse/absolute-url";
 import { counted, figure } from "../../platform/wording";
 import { MAX_INTERNAL_ORIGINS } from "../scope";
+import { countStatuses, isLimiting } from "../statuses";
 import type { CrawlView, Warning } from "../view";
 import { MAX_EXTERNAL_CHECKS, MAX_KNOWN_URLS, MAX_SITEMAPS } from "./admission";
 import { auditedLanes, type CrawlState, type End, type SkipReason } from "./state";
@@ -27,12 +28,11 @@ const STOPPED: Record<NonNullable<End["stop_reason"]>, string> = {
 
 export const describeStop = (reason: NonNullable<End["stop_reason"]>) => `Stopped ${STOPPED[reason]}`;
 
-function failuresOf({ counts: { internal } }: CrawlState) {
-  const serverErrors = Object.entries(internal.by_status).filter(([status]) => isServerError(Number(status)));
+function failuresOf({ counts: { internal: counts } }: CrawlState) {
   return {
-    rate_limited: internal.by_status[429] ?? 0,
-    server_errors: serverErrors.reduce((sum, [, count]) => sum + count, 0),
-    network_errors: internal.network_error,
+    rate_limited: countStatuses({ counts }, isLimiting),
+    server_errors: countStatuses({ counts }, isServerError),
+    network_errors: counts.network_error,
   };
 }
 
