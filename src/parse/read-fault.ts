@@ -36,6 +36,7 @@ export class ReadError extends Error {
 
 // Compressed data has such bytes from its start, and text has none (WHATWG MIME Sniffing, "binary data byte").
 const isBinaryByte = (byte: number) => byte < 0x20 && ![0x09, 0x0a, 0x0c, 0x0d, 0x1b].includes(byte);
+const UTF8 = new TextDecoder();
 const SNIFFED_BYTES = 1445;
 const STARTS_AS_MARKUP = /^\s*<[!?a-z]/i;
 // workerd undoes a coding only if it is spelled exactly so.
@@ -50,7 +51,7 @@ export function findBinaryFault(headers: Headers, body: Uint8Array): ReadFault |
   const [first, second] = start;
   const isUtf16 = (first === 0xff && second === 0xfe) || (first === 0xfe && second === 0xff);
   if (isUtf16 || /utf-16/i.test(headers.get("content-type") ?? "")) return undefined;
-  const text = new TextDecoder().decode(start);
+  const text = UTF8.decode(start);
   if (STARTS_AS_MARKUP.test(text)) return undefined;
   const coding = headers.get("content-encoding") ?? "";
   const isBinary = start.some(isBinaryByte);

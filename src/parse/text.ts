@@ -14,6 +14,9 @@ export function tidy(text: string, maxChars: number): string {
 /** A value from the page, short enough to show in a finding. */
 export const quote = (text: string) => tidy(text, MAX_QUOTE_CHARS);
 
+/** The same as `text.startsWith(prefix)`, which V8 does a character at a time. */
+export const hasPrefix = (text: string, prefix: string) => text.slice(0, prefix.length) === prefix;
+
 /** East Asian wide and full-width characters. */
 export const isWide = (code: number) =>
   (code >= 0x1100 && code <= 0x115f) ||

@@ -1,6 +1,7 @@
 import { LINK_KINDS, type LinkKind } from "../contract/links";
 import type { PageLink } from "../parse/page/page-link";
 import { isNofollowRel } from "../parse/page/page-link";
+import { hasPrefix } from "../parse/text";
 import { originOf } from "../parse/url/identity";
 import { storedShape } from "../platform/stored";
 
@@ -76,7 +77,7 @@ export function packLinks(pageUrl: string, links: PackableLink[], idOf: (url: st
       rows.push(row);
     }
     const { text, rel, fragment } = link;
-    const url = link.url.startsWith(root) ? link.url.slice(root.length - 1) : link.url;
+    const url = hasPrefix(link.url, root) ? link.url.slice(root.length - 1) : link.url;
     row.edges.push(toEdge(link, idOf(link.url)));
     const code = POSITIONS.indexOf(link.position) | (LOADS.indexOf(link.load) << LOAD_SHIFT);
     row.details.push(rel || fragment ? [url, text, code, rel, fragment] : [url, text, code]);

@@ -5,7 +5,9 @@ import { walk } from "../../src/parse/html/walk";
 
 const NAMES =
   `html head body title link script style xmp iframe textarea a A p div h1 h2 ul li dd dt rp rt table thead tbody
-  tfoot tr td th form input select option optgroup button br hr img image span my-Part svg math mi desc`.split(/\s+/);
+  tfoot tr td th form input select option optgroup button br hr img image span my-Part svg math mi desc x-é`.split(
+    /\s+/,
+  );
 const ATTRIBUTES = [
   "",
   " id=a ID=b",
@@ -28,18 +30,24 @@ function recorder() {
   const events = [];
   return {
     events,
-    isFull: false,
     open: (element, attributes) => events.push({ open: element, ...attributes }),
     close: (element, isImplied) => events.push({ close: element, isImplied }),
     text: (text) => events.push(typeof events.at(-1) === "string" ? events.pop() + text : text),
   };
 }
 
+const visitorOf = ({ open, close, text }) => ({
+  isFull: false,
+  open: (tag, attributes) => open(tag.name, attributes),
+  close: (tag, isImplied) => close(tag.name, isImplied),
+  text,
+});
+
 it("makes the same elements and text of any tag soup as htmlparser2's parser does", () => {
   const soup = fc.array(piece, { maxLength: 40, size: "max" }).map((pieces) => pieces.join(""));
   const property = fc.property(soup, fc.boolean(), (source, isXhtml) => {
     const [own, theirs] = [recorder(), recorder()];
-    walk(source, own, isXhtml);
+    walk(source, visitorOf(own), isXhtml);
     const handler = { onopentag: theirs.open, onclosetag: theirs.close, ontext: theirs.text };
     new Parser(handler, { recognizeSelfClosing: isXhtml }).end(source);
     expect(own.events).toEqual(theirs.events);
@@ -50,6 +58,6 @@ it("makes the same elements and text of any tag soup as htmlparser2's parser doe
 it("keeps names apart on a page that has thousands of them", () => {
   const names = Array.from({ length: 5000 }, (_, index) => `X-${index}`);
   const own = recorder();
-  walk(names.map((each) => `<${each}></${each}>`).join(""), own, false);
+  walk(names.map((each) => `<${each}></${each}>`).join(""), visitorOf(own), false);
   expect(own.events.flatMap(({ open }) => open ?? [])).toEqual(names.map((each) => each.toLowerCase()));
 });

@@ -2,6 +2,7 @@ import { LINK_KINDS } from "../../contract/links";
 import { reachOf } from "../../net/address-guard";
 import { type Flaws, noteFlaw } from "../page/flaws";
 import type { LinkList } from "../page/link-list";
+import { hasPrefix } from "../text";
 import { isSameUrl, urlIdentity } from "../url/identity";
 import type { Resolver } from "../url/resolver";
 import { domainStagedBy } from "../url/staging";
@@ -68,7 +69,7 @@ export class LinkCheck {
   }
 
   isInternal(url: string): boolean {
-    return url.startsWith(this.root) || this.place.isInternalHost?.(hostOf(url)) === true;
+    return hasPrefix(url, this.root) || this.place.isInternalHost?.(hostOf(url)) === true;
   }
 
   add(reference: Reference): void {
@@ -97,7 +98,7 @@ export class LinkCheck {
   }
 
   checkForStaging(url: string): void {
-    const domain = !url.startsWith(this.root) && domainStagedBy(hostOf(url).replace(/:\d+$/, ""));
+    const domain = !hasPrefix(url, this.root) && domainStagedBy(hostOf(url).replace(/:\d+$/, ""));
     if (domain && `.${new URL(this.root).hostname}`.endsWith(`.${domain}`)) noteFlaw(this.flaws, "stagingLink", url);
   }
 

@@ -2,6 +2,7 @@ import { AnchorSet } from "../page/anchors";
 import type { Flaws } from "../page/flaws";
 import { type JsonLdFlaw, JsonLdReader } from "../structured/json-ld";
 import { type MicrodataFlaw, MicrodataReader } from "../structured/microdata";
+import type { Attributes } from "./attributes";
 import { type AnchorFlaw, AnchorReader } from "./readers/anchors";
 import { ChallengeReader } from "./readers/challenge";
 import { ContentReader } from "./readers/content";
@@ -13,10 +14,9 @@ import { Prose } from "./readers/prose";
 import { ShellReader } from "./readers/shell";
 import { ReferenceList } from "./references";
 import {
-  INLINE,
   NOSCRIPT,
   positionOf,
-  regionByName,
+  regionByLabel,
   regionOf,
   SHADOW,
   StreamedParts,
@@ -24,17 +24,10 @@ import {
   TEMPLATE,
   UNSHOWN,
 } from "./regions";
-import type { Attributes, Visitor } from "./walk";
+import type { Tag } from "./tags";
+import type { Visitor } from "./walk";
 
 export type MarkupFlaw = AnchorFlaw | ImageFlaw | FormFlaw | JsonLdFlaw | MicrodataFlaw;
-
-const PLAIN_NAMES = new Set("b br code dd div dl dt em h2 h3 h4 i li ol p span strong td th tr ul".split(" "));
-
-/** Most elements only shape the text. They name no address, control or item, so most readers need not see them. */
-function isPlainElement(name: string, attributes: Attributes): boolean {
-  for (const attribute in attributes) if (attribute !== "class") return false;
-  return PLAIN_NAMES.has(name);
-}
 
 /** The one pass over a page. It keeps track of where it is, and tells each reader what concerns it. */
 export class Markup implements Visitor {
@@ -54,6 +47,8 @@ export class Markup implements Visitor {
   private readonly images = new ImageReader(this.flaws);
   elementCount = 0;
   private region = 0;
+  /** Some text has come since a block last began or ended. The first block is taken to end some. */
+  private isInWord = true;
   private readonly outerRegions: number[] = [];
   private readonly streamed = new StreamedParts();
   /** The open element whose text is not shown, but is wanted. */
@@ -66,31 +61,32 @@ export class Markup implements Visitor {
     return this.references.isFull;
   }
 
-  open(name: string, attributes: Attributes): void {
+  open(tag: Tag, attributes: Attributes, isPlain: boolean): void {
+    const { name, isInline } = tag;
     this.elementCount++;
     const outer = this.region;
     const depth = this.outerRegions.push(outer);
-    const isPlain = isPlainElement(name, attributes);
     const own = isPlain
-      ? regionByName(name, attributes.class)
+      ? tag.region | regionByLabel(name, attributes.class)
       : (this.streamed.regionOf(name, attributes, outer) ?? regionOf(name, attributes));
     const region = outer | own;
     this.region = region;
     if (outer & TEMPLATE) return;
 
-    if (!INLINE.has(name)) this.endWord();
+    if (!isInline) this.endWord();
     if (!(region & SHADOW)) this.metadata.open(name, attributes, region, depth);
     if (!((outer | region) & NOSCRIPT || outer & UNSHOWN)) this.shell.open(name, attributes, region, depth);
     if (!(region & (UNSHOWN | NOSCRIPT))) {
       this.content.open(name, region, depth);
       this.prose.open(name, region);
     }
+    this.anchors.open(name, attributes, region, depth);
+    // Most elements are plain, and of no concern to the other readers.
     if (isPlain) return;
 
     if (attributes.id) this.ids.add(attributes.id);
     if (name === "a" && attributes.name) this.ids.add(attributes.name);
     this.challenge.open(name, attributes);
-    this.anchors.open(name, attributes, region, depth);
     this.files.open(name, attributes, region, this.metadata.isInHead);
     this.images.open(name, attributes, region);
     this.forms.open(name, attributes, region, depth);
@@ -115,10 +111,10 @@ export class Markup implements Visitor {
     this.shell.text(text, region);
   }
 
-  close(name: string, isImplied: boolean): void {
+  close({ isInline }: Tag, isImplied: boolean): void {
     if (this.unshown) this.closeUnshown(this.unshown, isImplied);
     const depth = this.outerRegions.length;
-    if (!INLINE.has(name)) this.endWord();
+    if (!isInline) this.endWord();
     this.region = this.outerRegions.pop() ?? 0;
     this.metadata.close();
     this.content.close(depth);
@@ -155,6 +151,8 @@ export class Markup implements Visitor {
   }
 
   private endWord(): void {
+    if (!this.isInWord) return;
+    this.isInWord = false;
     this.content.endWord();
     this.prose.endWord();
     this.shell.endWord();
@@ -163,6 +161,7 @@ export class Markup implements Visitor {
 
   /** Text that can name a link or a button. */
   private nameText(text: string): void {
+    this.isInWord = true;
     this.anchors.text(text);
     this.forms.text(text);
   }

@@ -1,36 +1,42 @@
-// A page repeats a few dozen names of elements and attributes thousands of times. Each is cut out of the source and put
-// in lower case once. V8 then compares it, and looks it up, by its address alone.
+// A page repeats a few dozen names of elements and attributes thousands of times. A tree of their characters finds what
+// is known of each without cutting it out of the source.
 
-import { HASH_START, hashStep } from "../hash";
-
-const MAX_KEPT = 2000;
+const ASCII = 128;
+const MAX_BRANCHES = 2000;
 const MAX_KEPT_CHARS = 32;
 
-const byHash = new Map<number, { written: string; name: string }>();
+class Branch<Entry> {
+  readonly next: (Branch<Entry> | undefined)[] = new Array(ASCII).fill(undefined);
+  entry: Entry | undefined;
+}
 
 /** V8 has one copy of each property name. Unlike a substring, that copy does not keep the page alive. */
 const intern = (text: string) => Object.keys({ [text]: true })[0] ?? text;
 
-/** The same as `source.slice(start, end) === name`. */
-export function standsAt(name: string, source: string, start: number, end: number): boolean {
-  if (name.length !== end - start) return false;
-  for (let index = 0; index < name.length; index++) {
-    if (name.charCodeAt(index) !== source.charCodeAt(start + index)) return false;
+export class NameTable<Entry> {
+  private root = new Branch<Entry>();
+  private branches = 0;
+
+  /** `describe` is given a name in lower case. */
+  constructor(private readonly describe: (name: string) => Entry) {}
+
+  /** The same as `describe(source.slice(start, end).toLowerCase())`. */
+  at(source: string, start: number, end: number): Entry {
+    let branch: Branch<Entry> | undefined = this.root;
+    for (let index = start; branch && index < end; index++) branch = branch.next[source.charCodeAt(index)];
+    return branch?.entry ?? this.learn(source.slice(start, end));
   }
-  return true;
-}
 
-/** The same as `source.slice(start, end).toLowerCase()`. */
-export function nameAt(source: string, start: number, end: number): string {
-  if (end - start > MAX_KEPT_CHARS) return source.slice(start, end).toLowerCase();
-  let hash = HASH_START;
-  for (let index = start; index < end; index++) hash = hashStep(hash, source.charCodeAt(index));
-  const known = byHash.get(hash >> 2);
-  if (known && standsAt(known.written, source, start, end)) return known.name;
-
-  const written = intern(source.slice(start, end));
-  const name = intern(written.toLowerCase());
-  if (byHash.size >= MAX_KEPT) byHash.clear();
-  byHash.set(hash >> 2, { written, name });
-  return name;
+  private learn(written: string): Entry {
+    if (written.length > MAX_KEPT_CHARS || /[^!-~]/.test(written)) return this.describe(written.toLowerCase());
+    if (this.branches > MAX_BRANCHES) [this.root, this.branches] = [new Branch(), 0];
+    let branch = this.root;
+    for (let index = 0; index < written.length; index++) {
+      const code = written.charCodeAt(index);
+      if (!branch.next[code]) this.branches++;
+      branch = branch.next[code] ??= new Branch();
+    }
+    branch.entry = this.describe(intern(written.toLowerCase()));
+    return branch.entry;
+  }
 }

@@ -1,6 +1,6 @@
 // Where in a page something stands, as bits that an element hands down to all that it holds.
 import type { LinkPosition } from "../../contract/links";
-import type { Attributes } from "./walk";
+import type { Attributes } from "./attributes";
 
 /** Its text is not shown as part of the page. */
 export const UNSHOWN = 1 << 0;
@@ -72,9 +72,14 @@ const CONSENT_BANNER =
   /^(cookies?|consent|gdpr)[-_]?(banner|bar|notice|modal|popup|dialog|consent)|^(onetrust|didomi|usercentrics|CybotCookiebot)/i;
 const NOT_DISPLAYED = /display\s*:\s*none|visibility\s*:\s*hidden/i;
 
+const TELLING_LABEL = new RegExp(`^(${[...BY_ID_OR_CLASS.keys()].join("|")})$|${CONSENT_BANNER.source}`, "i");
+
+export const regionByName = (name: string) => BY_NAME.get(name) ?? 0;
+
 /** `label` is the element's id, or else its class. */
-export function regionByName(name: string, label: string | undefined): number {
-  if (name !== "div" || !label) return BY_NAME.get(name) ?? 0;
+export function regionByLabel(name: string, label: string | undefined): number {
+  // Nearly no label tells anything, and a search finds that out sooner than a lookup.
+  if (name !== "div" || !label || !TELLING_LABEL.test(label)) return 0;
   return BY_ID_OR_CLASS.get(label) ?? (CONSENT_BANNER.test(label) ? DIALOG : 0);
 }
 
@@ -82,7 +87,7 @@ export function regionOf(name: string, attributes: Attributes): number {
   const { role, style } = attributes;
   // A declarative shadow root is part of the page, unlike any other template.
   if (name === "template" && /^(open|closed)$/i.test(attributes.shadowrootmode ?? "")) return SHADOW;
-  let region = regionByName(name, attributes.id ?? attributes.class);
+  let region = regionByName(name) | regionByLabel(name, attributes.id ?? attributes.class);
   if (role !== undefined) region |= BY_ROLE.get(role.toLowerCase()) ?? 0;
   if (attributes.hidden !== undefined || attributes["aria-hidden"]?.toLowerCase() === "true") region |= HIDDEN;
   if (style !== undefined && NOT_DISPLAYED.test(style)) region |= HIDDEN;
@@ -117,10 +122,3 @@ export class StreamedParts {
     return id[0] === "S" ? this.regions.get(id.slice(2)) : undefined;
   }
 }
-
-/** Elements that can stand inside a word. Any other ends one. */
-export const INLINE = new Set(
-  "a abbr b bdi bdo cite code data del dfn em font i ins kbd mark q s samp small span strong sub sup time tt u var wbr".split(
-    " ",
-  ),
-);

@@ -2,13 +2,13 @@
 // own parser would too, at a far higher cost, and with no bound on its work.
 import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
 import { Tokenizer, type TokenizerCallbacks } from "htmlparser2";
-import { nameAt, standsAt } from "./names";
-import { type Namespace, nestingOf } from "./nesting";
-
-/** By their names in lower case. */
-export type Attributes = Partial<Record<string, string>>;
+import { ATTRIBUTE_NAMES, type Attributes } from "./attributes";
+import type { Namespace } from "./nesting";
+import { TAGS, type Tag, tagOf } from "./tags";
 
 const NO_ATTRIBUTES: Attributes = {};
+const NO_TAG = tagOf("");
+const IMG = tagOf("img");
 // A tag can have megabytes of attributes.
 const MAX_ATTRIBUTES = 200;
 
@@ -17,9 +17,10 @@ const MAX_ATTRIBUTES = 200;
 const MAX_WORK = 20_000_000;
 
 export interface Visitor {
-  open(name: string, attributes: Attributes): void;
+  /** `isPlain` if the tag and all its attributes are. */
+  open(tag: Tag, attributes: Attributes, isPlain: boolean): void;
   text(text: string): void;
-  close(name: string, isImplied: boolean): void;
+  close(tag: Tag, isImplied: boolean): void;
   /** The visitor has all that it can hold. */
   readonly isFull: boolean;
 }
@@ -38,13 +39,15 @@ class Walker implements TokenizerCallbacks {
   readonly walk: Walk = { isComplete: true, nodeCount: 0, leftOpen: [], closedParts: new Set() };
   readonly tokenizer: Tokenizer;
   /** The open elements, outermost first, and the namespace around each. */
-  private readonly names: string[] = [];
+  private readonly tags: Tag[] = [];
   private readonly outerNamespaces: Namespace[] = [];
+  private innermost = NO_TAG;
   private namespace: Namespace = "html";
   private work = 0;
   private nextAmpersand = -1;
   /** The start tag that is being read. */
-  private name = "";
+  private tag = NO_TAG;
+  private isPlain = false;
   private attributes = NO_ATTRIBUTES;
   private attributeCount = 0;
   private attributeName = "";
@@ -64,13 +67,16 @@ class Walker implements TokenizerCallbacks {
   }
 
   onopentagname(start: number, end: number): void {
-    this.name = this.elementAt(start, end);
+    this.tag = this.tagAt(start, end);
+    this.isPlain = this.tag.isPlain;
     this.attributes = NO_ATTRIBUTES;
     this.attributeCount = 0;
   }
 
   onattribname(start: number, end: number): void {
-    this.attributeName = nameAt(this.source, start, end);
+    const { name, isPlain } = ATTRIBUTE_NAMES.at(this.source, start, end);
+    this.attributeName = name;
+    this.isPlain &&= isPlain;
   }
 
   onattribdata(start: number, end: number): void {
@@ -84,8 +90,9 @@ class Walker implements TokenizerCallbacks {
     this.walk.nodeCount++;
     if (this.attributeCount++ === 0) this.attributes = {};
     if (this.attributeCount > MAX_ATTRIBUTES) return;
-    // The commonest attribute is the class, and V8 sets a property faster by a name that it can see.
+    // These two are the commonest, and V8 sets a property faster by a name that it can see.
     if (name === "class") this.attributes.class ??= value;
+    else if (name === "href") this.attributes.href ??= value;
     else this.attributes[name] ??= value;
   }
 
@@ -98,16 +105,16 @@ class Walker implements TokenizerCallbacks {
   }
 
   onclosetag(start: number, end: number): void {
-    const { names } = this;
-    const innermost = names.at(-1) ?? "";
-    const name = standsAt(innermost, this.source, start, end) ? innermost : this.elementAt(start, end);
-    const index = name === innermost ? names.length - 1 : names.lastIndexOf(name);
+    const { tags } = this;
+    const tag = this.tagAt(start, end);
+    const { name } = tag;
+    const index = this.depthOf(name);
     if (index >= 0) {
-      while (names.length > index) this.close(names.length > index + 1);
+      while (tags.length > index) this.close(tags.length > index + 1);
       if (name === "head" || name === "body" || name === "html") this.walk.closedParts.add(name);
     } else if (name === "p" || name === "br") {
       // A stray end tag of these two makes an empty element.
-      this.open(name, NO_ATTRIBUTES);
+      this.open(tag, NO_ATTRIBUTES, true);
       this.close(false);
     }
     this.charge();
@@ -142,8 +149,8 @@ class Walker implements TokenizerCallbacks {
 
   onend(): void {
     // The visitor never hears of a start tag that the page broke off in.
-    this.walk.leftOpen = [...this.names, this.name].filter(Boolean).reverse();
-    while (this.names.length > 0) this.close(true);
+    this.walk.leftOpen = [...this.tags, this.tag].flatMap(({ name }) => name || []).reverse();
+    while (this.tags.length > 0) this.close(true);
   }
 
   /** Asked in the order of the source, which is so searched only once. */
@@ -156,7 +163,7 @@ class Walker implements TokenizerCallbacks {
   }
 
   private isInRawText(): boolean {
-    return this.namespace === "html" && nestingOf(this.names.at(-1) ?? "").isRaw;
+    return this.namespace === "html" && this.innermost.isRaw;
   }
 
   private show(text: string): void {
@@ -164,39 +171,50 @@ class Walker implements TokenizerCallbacks {
     this.visitor.text(text);
   }
 
-  private elementAt(start: number, end: number): string {
-    const name = nameAt(this.source, start, end);
-    return name === "image" && this.namespace === "html" ? "img" : name;
+  private tagAt(start: number, end: number): Tag {
+    const tag = TAGS.at(this.source, start, end);
+    return tag.name === "image" && this.namespace === "html" ? IMG : tag;
+  }
+
+  /** How many elements are around the innermost of this name, or -1 if none is open. */
+  private depthOf(name: string): number {
+    let depth = this.tags.length - 1;
+    while (depth >= 0 && this.tags[depth]?.name !== name) depth--;
+    return depth;
   }
 
   private endStartTag(isSelfClosing: boolean): void {
-    const { name, names } = this;
-    this.name = "";
+    const { tag } = this;
+    this.tag = NO_TAG;
     // A form inside a form is no element.
-    if (name !== "form" || !names.includes(name)) {
-      const { isVoid, ends, holds } = nestingOf(name);
-      while (ends.length > 0 && ends.includes(names.at(-1) ?? "")) this.close(true);
-      this.open(name, this.attributes);
+    if (tag.name !== "form" || this.depthOf("form") < 0) {
+      const { isVoid, ends, holds } = tag;
+      while (ends.length > 0 && ends.includes(this.innermost.name)) this.close(true);
+      this.open(tag, this.attributes, this.isPlain);
       this.namespace = holds ?? this.namespace;
       if (isVoid || (isSelfClosing && (this.isXhtml || this.isInForeignContext()))) this.close(true);
     }
     this.charge();
   }
 
-  private open(name: string, attributes: Attributes): void {
+  private open(tag: Tag, attributes: Attributes, isPlain: boolean): void {
     this.walk.nodeCount++;
-    this.names.push(name);
+    this.tags.push(tag);
     this.outerNamespaces.push(this.namespace);
-    this.visitor.open(name, attributes);
+    this.innermost = tag;
+    this.visitor.open(tag, attributes, isPlain);
   }
 
   private close(isImplied: boolean): void {
+    const { tags, innermost } = this;
+    tags.pop();
+    this.innermost = tags.at(-1) ?? NO_TAG;
     this.namespace = this.outerNamespaces.pop() ?? "html";
-    this.visitor.close(this.names.pop() ?? "", isImplied);
+    this.visitor.close(innermost, isImplied);
   }
 
   private charge(): void {
-    this.work += this.names.length;
+    this.work += this.tags.length;
     if (this.work <= MAX_WORK && !this.visitor.isFull) return;
     this.walk.isComplete = false;
     this.tokenizer.pause();

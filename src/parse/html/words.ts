@@ -12,6 +12,8 @@ const isSpace = (code: number) =>
 const isSymbol = (code: number) => code < 0xc0 || (code >= 0x2000 && code <= 0x2bff);
 const isAsciiWordCharacter = (code: number) => ((code | 32) >= 97 && (code | 32) <= 122) || (code >= 48 && code <= 57);
 
+const END = -1;
+
 const rotate = (hash: number, bits: number) => (hash << bits) | (hash >>> (32 - bits));
 const toHex = (hash: number) => (hash >>> 0).toString(16).padStart(8, "0");
 
@@ -31,12 +33,29 @@ export class Words {
   private back3 = 0;
   private back4 = 0;
 
+  /** Text past the first `maxCount` words is not read. */
+  constructor(private readonly maxCount = 2 ** 29) {}
+
+  get isFull(): boolean {
+    return this.count >= this.maxCount;
+  }
+
   /** A word may go on in the next piece. */
   add(text: string): void {
-    for (let index = this.addAscii(text, 0); index < text.length; index = this.addAscii(text, index + 1)) {
-      const code = text.charCodeAt(index);
-      if (code <= 32) this.endWord();
-      else this.addBeyondAscii(code);
+    for (let index = 0; index < text.length && !this.isFull; index++) {
+      // Most text is runs of visible ASCII. The `| 0` has V8 keep the hash as an integer all through a run.
+      let word = this.word | 0;
+      let { hasLetter } = this;
+      let code = text.charCodeAt(index);
+      while (code > 32 && code < 128) {
+        word = hashStep(word, code);
+        hasLetter ||= isAsciiWordCharacter(code);
+        code = ++index < text.length ? text.charCodeAt(index) : END;
+      }
+      this.word = word;
+      this.hasLetter = hasLetter;
+      if (code >= 128) this.addBeyondAscii(code);
+      else if (code !== END) this.endWord();
     }
   }
 
@@ -54,21 +73,6 @@ export class Words {
   /** The same for texts that differ only in white space and markup. */
   get hash(): string {
     return toHex(this.hashHigh) + toHex(this.hashLow);
-  }
-
-  /** Takes a run of visible ASCII, which is most of any text, and returns where it ends. */
-  private addAscii(text: string, start: number): number {
-    let { word, hasLetter } = this;
-    let index = start;
-    for (; index < text.length; index++) {
-      const code = text.charCodeAt(index);
-      if (code <= 32 || code >= 128) break;
-      word = hashStep(word, code);
-      hasLetter ||= isAsciiWordCharacter(code);
-    }
-    this.word = word;
-    this.hasLetter = hasLetter;
-    return index;
   }
 
   private addBeyondAscii(code: number): void {

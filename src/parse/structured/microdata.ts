@@ -1,5 +1,5 @@
+import type { Attributes } from "../html/attributes";
 import { Caption } from "../html/caption";
-import type { Attributes } from "../html/walk";
 import type { AnchorSet } from "../page/anchors";
 import { type Flaws, noteFlaw } from "../page/flaws";
 import type { Source, Written } from "./graph";

@@ -1,9 +1,9 @@
 import { type Flaws, noteFlaw } from "../../page/flaws";
 import { tidy } from "../../text";
+import type { Attributes } from "../attributes";
 import { Caption } from "../caption";
 import { MAX_TEXT_CHARS, type ReferenceList } from "../references";
 import { HIDDEN, positionOf } from "../regions";
-import type { Attributes } from "../walk";
 
 export type AnchorFlaw = "uncrawlableLink" | "invalidContact";
 

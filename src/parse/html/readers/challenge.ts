@@ -1,6 +1,6 @@
 // Tells a bot wall's page from the site's own. The markers are only what a vendor puts on the challenge itself,
 // since its sensor scripts are on every page that it protects.
-import type { Attributes } from "../walk";
+import type { Attributes } from "../attributes";
 
 type Markers = [vendor: string, marker: string][];
 

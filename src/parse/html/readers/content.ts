@@ -1,7 +1,7 @@
 import { hashText } from "../../hash";
 import { quote } from "../../text";
 import { Caption } from "../caption";
-import { DIALOG, isMainText, MAIN, NO_SNIPPET, positionOf, SHADOW } from "../regions";
+import { DIALOG, HEADING, isMainText, MAIN, NO_SNIPPET, positionOf, SHADOW } from "../regions";
 import { Words } from "../words";
 import { MAX_CHALLENGE_WORDS } from "./challenge";
 
@@ -36,7 +36,7 @@ const HEADING_LEVELS = new Map([1, 2, 3, 4, 5, 6].map((level) => [`h${level}`, l
 /** Reads what a visitor sees: the text and its headings. */
 export class ContentReader {
   /** The whole body's words, counted only as far as it takes to tell a page from a stub. */
-  readonly bodyWords = new Words();
+  readonly bodyWords = new Words(MAX_CHALLENGE_WORDS);
   hasMain = false;
   private mainWords = new Words();
   private noSnippetWords = 0;
@@ -51,7 +51,7 @@ export class ContentReader {
 
   open(name: string, region: number, depth: number): void {
     if (region & MAIN && !this.hasMain) this.startMain();
-    const level = name.length === 2 && HEADING_LEVELS.get(name);
+    const level = region & HEADING && HEADING_LEVELS.get(name);
     if (!level) return;
     this.endHeading();
     const isInDialog = (region & DIALOG) !== 0;
@@ -60,7 +60,7 @@ export class ContentReader {
 
   text(text: string, region: number): void {
     this.hasShadowDom ||= (region & SHADOW) !== 0;
-    if (this.bodyWords.count < MAX_CHALLENGE_WORDS) this.bodyWords.add(text);
+    this.bodyWords.add(text);
     this.heading?.caption.add(text);
     if (!isMainText(region, this.hasMain)) {
       const isTeaser = !this.hasMain && this.teasers.length < MAX_TEASER_CHARS && positionOf(region) === "content";

@@ -4,9 +4,9 @@ import type { LinkKind, LinkPosition } from "../../../contract/links";
 import { urlsInCss } from "../../css/urls";
 import { splitRel } from "../../page/link-header";
 import { tidy } from "../../text";
+import type { Attributes } from "../attributes";
 import { MAX_TEXT_CHARS, type Reference, type ReferenceList } from "../references";
 import { NOSCRIPT, positionOf } from "../regions";
-import type { Attributes } from "../walk";
 
 type Places = Record<string, LinkKind>;
 

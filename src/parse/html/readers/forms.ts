@@ -1,7 +1,7 @@
 import { type Flaws, noteFlaw } from "../../page/flaws";
+import type { Attributes } from "../attributes";
 import type { ReferenceList } from "../references";
 import { HIDDEN, LABEL, NOSCRIPT, positionOf } from "../regions";
-import type { Attributes } from "../walk";
 
 export type FormFlaw = "unnamedControl";
 

@@ -1,6 +1,6 @@
 import { type Flaws, noteFlaw } from "../../page/flaws";
+import type { Attributes } from "../attributes";
 import { HIDDEN, isMainText, NOSCRIPT } from "../regions";
-import type { Attributes } from "../walk";
 
 export type ImageFlaw =
   | "imageWithoutAlt"

@@ -1,10 +1,10 @@
 import type { RobotsTag } from "../../page/directives";
 import { QUALIFIERS, type Relation, splitRel } from "../../page/link-header";
 import { quote, tidy } from "../../text";
+import type { Attributes } from "../attributes";
 import { Caption } from "../caption";
 import type { ReferenceList } from "../references";
 import { HEAD, NOSCRIPT, SVG, UNSHOWN } from "../regions";
-import type { Attributes } from "../walk";
 import { type SocialFacts, SocialReader } from "./social";
 
 export interface MetadataFacts extends SocialFacts {

@@ -1,8 +1,8 @@
 import { quote } from "../../text";
+import type { Attributes } from "../attributes";
 import { Caption } from "../caption";
 import { HEADING, isMainText, LINK, MAIN, SHADOW, UNSHOWN } from "../regions";
-import type { Attributes } from "../walk";
-import { countWords } from "../words";
+import { countWords, Words } from "../words";
 import { isJavaScript } from "./files";
 
 export interface ShellFacts {
@@ -28,6 +28,7 @@ const PLACEHOLDER = new RegExp(
 const MAX_PLACEHOLDER_WORDS = 20;
 /** Beside an empty mount point, so many words are a cookie notice rather than the page. */
 const MAX_STRAY_WORDS = 50;
+const MAX_STRAY_CHARS = 8000;
 /** Under a heading, so many make a page. */
 const MIN_PAGE_WORDS = 5;
 
@@ -42,8 +43,9 @@ const isComponent = (name: string, attributes: Attributes) =>
 /** What stands in the part of the page that should hold its content. */
 class Holdings {
   readonly text = new Caption(0);
-  /** The text outside headings and menus. */
-  readonly prose = new Caption(0);
+  /** The words outside headings and menus. */
+  readonly prose = new Words(MAX_STRAY_WORDS);
+  private proseChars = 0;
   hasHeading = false;
   hasLink = false;
   hasMedia = false;
@@ -55,6 +57,16 @@ class Holdings {
   component: string | undefined;
   /** Some text is outside such elements, or in a shadow root that the server made. */
   hasOwnText = false;
+
+  addProse(text: string): void {
+    this.proseChars += this.proseChars > 0 ? text.length : text.trimStart().length;
+    this.prose.add(text);
+  }
+
+  /** No shell holds this much, so the rest of the page need not be looked at. */
+  get isPage(): boolean {
+    return this.prose.isFull || this.proseChars >= MAX_STRAY_CHARS;
+  }
 }
 
 /** Tells a page that is empty until a script fills it from one that is merely short. */
@@ -75,7 +87,7 @@ export class ShellReader {
       this.content = new Holdings();
       this.content.hole = "<main>";
     }
-    if (this.content.prose.isFull || !isMainText(region, this.hasMain)) return;
+    if (this.content.isPage || !isMainText(region, this.hasMain)) return;
     const { id = "", href } = attributes;
     const { content } = this;
     content.hasMedia ||= MEDIA.has(name);
@@ -95,21 +107,22 @@ export class ShellReader {
   text(text: string, region: number): void {
     this.openMount?.caption.add(text);
     if (!isMainText(region, this.hasMain)) this.hasSurround ||= text.trim() !== "";
-    else if (!this.content.prose.isFull) {
+    else if (!this.content.isPage) {
       this.content.text.add(text);
       if (!this.content.hasOwnText && text.trim()) {
         this.content.component ??= this.openComponent?.name;
         this.content.hasOwnText = !this.openComponent || (region & SHADOW) !== 0;
       }
       if (region & HEADING) this.content.hasHeading = true;
-      else if (this.hasMain || !(region & LINK)) this.content.prose.add(text);
+      else if (this.hasMain || !(region & LINK)) this.content.addProse(text);
     }
   }
 
   endWord(): void {
-    this.content.prose.add(" ");
-    this.content.text.add(" ");
     this.openMount?.caption.add(" ");
+    if (this.content.isPage) return;
+    this.content.prose.endWord();
+    this.content.text.add(" ");
   }
 
   close(depth: number): void {
@@ -128,12 +141,12 @@ export class ShellReader {
 
   private findEmptyElement(): string | undefined {
     const { text, prose, hasHeading, hasLink, hasMedia, mount, hole, component, hasOwnText } = this.content;
-    if (!this.hasScript || prose.isFull) return undefined;
-    if (mount)
-      return countWords(prose.read()) < (hasHeading ? MIN_PAGE_WORDS : MAX_STRAY_WORDS) ? quote(mount) : undefined;
+    prose.endWord();
+    if (!this.hasScript || this.content.isPage) return undefined;
+    if (mount) return hasHeading && prose.count >= MIN_PAGE_WORDS ? undefined : quote(mount);
     const shown = text.read();
     // A heading alone, or a few words alone, is what a component is handed for its slot.
-    const isLabel = countWords(prose.read()) < (hasHeading ? 1 : MIN_PAGE_WORDS);
+    const isLabel = prose.count < (hasHeading ? 1 : MIN_PAGE_WORDS);
     if (component && isLabel && !hasOwnText && !hasLink && !hasMedia) return quote(component);
     if (hasLink || !isPlaceholder(shown)) return undefined;
     // A page may be all header, or all picture. It then has no room left for a script to fill.
