@@ -3,7 +3,29 @@ import { sumBy } from "../platform/collections";
 /** How reading stopped. `broken` is a timeout or a dropped connection, and comes with `error`. */
 export type BodyEnding = "complete" | "too_large" | "broken";
 
-/** A response body that is read within a size limit, and never throws. Call one of its three methods, once. */
+interface Reader {
+  read(): Promise<{ value?: Uint8Array | undefined }>;
+  cancel(): Promise<void>;
+}
+
+const BLOCK_BYTES = 64 * 1024;
+
+/** workerd's own reader gives 4 KB at a time, and each read is a trip through its event loop. */
+function blockReader(stream: ReadableStream<Uint8Array>): Reader {
+  const reader = stream.getReader({ mode: "byob" });
+  let room = BLOCK_BYTES;
+  return {
+    async read() {
+      const { value } = await reader.readAtLeast(room, new Uint8Array(room));
+      // After a short block, one more read tells whether the body ended or broke off.
+      room = value?.length === room ? BLOCK_BYTES : 1;
+      return { value: value?.length ? value : undefined };
+    },
+    cancel: () => reader.cancel(),
+  };
+}
+
+/** A response body that is read within a size limit, and never throws. Call one of its methods, once. */
 export class BoundedBody {
   ending: BodyEnding = "complete";
   error: string | null = null;
@@ -16,8 +38,28 @@ export class BoundedBody {
     private readonly close: () => void,
   ) {}
 
-  async *chunks(maxBytes: number): AsyncGenerator<Uint8Array> {
-    const reader = this.stream?.getReader();
+  /** Each piece as it comes. */
+  chunks(maxBytes: number): AsyncGenerator<Uint8Array> {
+    return this.readFrom(this.stream?.getReader(), maxBytes);
+  }
+
+  /** Far fewer pieces, which is faster. But a body that breaks off loses all that came after the last whole block. */
+  blocks(maxBytes: number): AsyncGenerator<Uint8Array> {
+    return this.readFrom(this.stream && blockReader(this.stream), maxBytes);
+  }
+
+  async bytes(maxBytes: number): Promise<Uint8Array> {
+    const chunks: Uint8Array[] = [];
+    for await (const chunk of this.chunks(maxBytes)) chunks.push(chunk);
+    return joinChunks(chunks);
+  }
+
+  drop(): void {
+    this.stream?.cancel().catch(() => {});
+    this.close();
+  }
+
+  private async *readFrom(reader: Reader | null | undefined, maxBytes: number): AsyncGenerator<Uint8Array> {
     try {
       while (reader && this.ending === "complete") {
         const { value } = await reader.read().catch((error: unknown) => this.break(error));
@@ -31,17 +73,6 @@ export class BoundedBody {
       reader?.cancel().catch(() => {});
       this.close();
     }
-  }
-
-  async bytes(maxBytes: number): Promise<Uint8Array> {
-    const chunks: Uint8Array[] = [];
-    for await (const chunk of this.chunks(maxBytes)) chunks.push(chunk);
-    return joinChunks(chunks);
-  }
-
-  drop(): void {
-    this.stream?.cancel().catch(() => {});
-    this.close();
   }
 
   private break(error: unknown): { value?: undefined } {

@@ -13,7 +13,8 @@ function untilAborted(signal) {
 
 function endless(start, signal) {
   return new ReadableStream({
-    start: (controller) => controller.enqueue(new TextEncoder().encode(start)),
+    type: "bytes",
+    start: (controller) => start && controller.enqueue(new TextEncoder().encode(start)),
     pull: () => untilAborted(signal),
   });
 }

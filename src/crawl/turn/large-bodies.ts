@@ -44,7 +44,7 @@ export class LargeBodyPlace {
 export async function readWhole(body: BoundedBody, maxBytes: number, place: LargeBodyPlace, until: number) {
   const chunks: Uint8Array[] = [];
   let waitedMs = 0;
-  for await (const chunk of body.chunks(maxBytes)) {
+  for await (const chunk of body.blocks(maxBytes)) {
     chunks.push(chunk);
     if (place.fits(body.size)) continue;
     const askedAt = Date.now();

@@ -17,6 +17,7 @@ export function fetchIn({ clock, chance, sites, hits }, input, { headers, body, 
     if (reply === "reset" || signal.aborted) throw new Error("Network connection lost.");
     Object.assign(hit, { status: reply.status ?? 200, answeredAt: clock.now, reply });
     const stream = new ReadableStream({
+      type: "bytes",
       start(controller) {
         if (reply.body) controller.enqueue(new Uint8Array(Buffer.from(reply.body)));
         if (!reply.unfinished) controller.close();

@@ -27,6 +27,10 @@ Uint8Array.prototype.toBase64 ??= function () {
 Uint8Array.prototype.setFromBase64 ??= function (text) {
   this.set(Buffer.from(text, "base64"));
 };
+// A simulated body comes in one piece, so a plain read gives all that there is room for.
+ReadableStreamBYOBReader.prototype.readAtLeast = function (_, view) {
+  return this.read(view);
+};
 
 const signatureOf = (secret, bytes) => createHmac("sha256", secret).update(bytes).digest();
 
