@@ -26,3 +26,9 @@ export function jsonArrays(rows: Iterable<unknown>): string[] {
   if (parts.length > 0) arrays.push(`[${parts.join()}]`);
   return arrays;
 }
+
+/**
+ * The same as `json_each(parameter)`, for rows with many columns. That writes a row out as text anew for each mention
+ * of `value`, and the OFFSET keeps SQLite from merging this subquery, which mentions it once, into the query around it.
+ */
+export const wideRows = (parameter: string) => `(SELECT value FROM json_each(${parameter}) LIMIT -1 OFFSET 0)`;

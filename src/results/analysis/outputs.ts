@@ -1,4 +1,5 @@
 // What the analysis writes for users to read. A row is billed only if it differs from what an earlier analysis left.
+import { wideRows } from "../../platform/d1";
 import type { MeasuresBlock } from "../measures";
 import type { StepResults } from "./step-results";
 
@@ -34,7 +35,7 @@ export const writeFindings = (results: StepResults, generation: number, rows: Pa
   results.queue(
     `INSERT OR REPLACE INTO findings (crawl_id, generation, ${COLUMNS})
      SELECT ?1, ?3, value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5, value ->> 6
-     FROM json_each(?2)`,
+     FROM ${wideRows("?2")}`,
     rows,
     generation,
   );

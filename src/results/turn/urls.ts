@@ -4,7 +4,7 @@ import { EXCLUDED } from "../../coverage/reading";
 import type { Facts } from "../../parse/page/facts";
 import type { PageLink } from "../../parse/page/page-link";
 import { urlIdentity } from "../../parse/url/identity";
-import { jsonArrays } from "../../platform/d1";
+import { jsonArrays, wideRows } from "../../platform/d1";
 import { type PackedLinks, packLinks } from "../packed-links";
 import { IS_LIVE, type Results } from "../store";
 import { URL_ROW_FORMAT } from "../url-rows";
@@ -81,7 +81,7 @@ const CHANGING = ["lease", ...NAMES.filter((name) => name !== "id")];
 
 const UPSERT_URLS = `
   INSERT INTO urls (crawl_id, lease, ${NAMES.join()})
-  SELECT ?1, ?2, ${NAMES.map((_, index) => `value ->> ${index}`).join()} FROM json_each(?3) WHERE ${IS_LIVE}
+  SELECT ?1, ?2, ${NAMES.map((_, index) => `value ->> ${index}`).join()} FROM ${wideRows("?3")} WHERE ${IS_LIVE}
   ON CONFLICT (crawl_id, id) DO UPDATE SET ${CHANGING.map((name) => `${name} = excluded.${name}`).join()}
   WHERE urls.lease <= ?2`;
 
