@@ -12,10 +12,8 @@ const GOAL_MS = 250;
 
 export async function* measure(plan) {
   const config = unstable_readConfig({ config: WRANGLER_CONFIG });
-  const bundle = await bundleWorker(
-    config.main,
-    config.rules.flatMap(({ globs }) => globs),
-  );
+  const textGlobs = config.rules.flatMap(({ globs }) => globs);
+  const bundle = await bundleWorker(config.main, textGlobs, { minify: config.minify });
   const kibibytes = (bytes) => `${whole(bytes / 1024)} KiB`;
   yield {
     label: "Bundle",

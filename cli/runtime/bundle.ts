@@ -35,13 +35,17 @@ const textModules = (globs: string[]): Plugin => ({
   },
 });
 
-/** The Worker as one module, built in memory for the same target and export conditions as wrangler builds it. */
-export async function bundleWorker(main: string, textGlobs: string[]): Promise<string> {
+/**
+ * The Worker as one module, built in memory for the same target and export conditions as wrangler builds it. A local
+ * run does not `minify`, as no source map would give its stack traces their names back.
+ */
+export async function bundleWorker(main: string, textGlobs: string[], { minify = false } = {}): Promise<string> {
   const { outputFiles } = await build({
     entryPoints: [main],
     absWorkingDir: PACKAGE_ROOT,
     bundle: true,
     write: false,
+    minify,
     format: "esm",
     target: "es2024",
     conditions: ["workerd", "worker", "browser"],

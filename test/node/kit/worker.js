@@ -1,4 +1,4 @@
-// Runs the Worker in workerd with sockets that `andante serve` does not offer.
+// Runs the Worker in workerd, minified as it is deployed, with sockets that `andante serve` does not offer.
 import { Miniflare } from "miniflare";
 import { afterAll } from "vitest";
 import * as wrangler from "wrangler";
@@ -20,7 +20,7 @@ export async function startWorker(options) {
   await applyMigrations(defaultPersistRoot, ["DB"], wrangler.unstable_splitSqlQuery);
   const runtime = new Miniflare({
     ...workerOptions,
-    modules: [{ type: "ESModule", path: "worker.js", contents: await bundleWorker(main, textGlobs) }],
+    modules: [{ type: "ESModule", path: "worker.js", contents: await bundleWorker(main, textGlobs, { minify: true }) }],
     bindings: { API_TOKEN: TOKEN },
     d1Databases: ["DB"],
     browserRendering: undefined,
