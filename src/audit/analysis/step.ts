@@ -26,7 +26,7 @@ import { RULES_VERSION } from "../rules/rule";
 import { type Cursor, cursorShape, SWEEP } from "./cursor";
 import { publishAnalysis } from "./findings/summary";
 import { bucketBytes, saveBuckets } from "./memory/buckets";
-import { columnBytes, saveColumns } from "./memory/columns";
+import { closeColumns, columnBytes, saveColumns } from "./memory/columns";
 import type { Run } from "./run";
 import { STAGES } from "./stages";
 
@@ -89,6 +89,7 @@ async function takeStep(env: Env, view: CrawlView, generation: number, claim: Cl
   const isJudged = cursor.stage === SWEEP;
   if (!isJudged) await saveBuckets(run);
   const statements = isJudged ? [publishAnalysis(run)] : await saveColumns(run);
+  closeColumns(run);
   // A crawl's very first step has left nothing to sweep.
   const hasEnded = isJudged && key.step === 1;
   await results.commit([...statements, advance(results, key.step, hasEnded ? null : cursorShape.stringify(cursor))]);

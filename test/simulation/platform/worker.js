@@ -20,6 +20,9 @@ Promise.withResolvers ??= () => {
   const settlers = {};
   return { promise: new Promise((resolve, reject) => Object.assign(settlers, { resolve, reject })), ...settlers };
 };
+ArrayBuffer.prototype.transfer ??= function (length) {
+  return structuredClone(this, { transfer: [this] }).slice(0, length);
+};
 Uint8Array.fromBase64 ??= (text) => Uint8Array.from(Buffer.from(text, "base64"));
 Uint8Array.prototype.toBase64 ??= function () {
   return Buffer.from(this).toString("base64");

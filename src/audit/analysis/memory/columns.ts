@@ -50,3 +50,8 @@ export async function saveColumns(run: Run): Promise<D1PreparedStatement[]> {
   }
   return edited.map(([name]) => run.scratch.supersede(name));
 }
+
+/** Frees the memory at once. Left to the collector, it would lie beside the next step's columns, which may be 50 MB. */
+export function closeColumns(run: Run): void {
+  for (const { values } of openColumns(run).values()) (values.buffer as ArrayBuffer).transfer(0);
+}
