@@ -76,13 +76,20 @@ interface Taken {
   isCharged: boolean;
 }
 
-function takeEntries(crawl: Crawl, lane: Lane): Taken[] {
+/**
+ * A short queue is shared between all of the lane's turns: one that took it whole could not fill the ceiling alone.
+ * Half is left for the next turns, to work on while these store the links that refill it, unless they would come late.
+ */
+function leaseSize(crawl: Crawl, lane: Lane, isQueueLate: boolean): number {
+  const full = batchSize(crawl.state, lane);
+  const turns = turnsWanted(crawl.state, lane);
+  const shares = turns > 1 && !isQueueLate ? 2 * turns : turns;
+  const share = Math.ceil(nextInLine(crawl, lane, full * shares).length / shares);
+  return Math.min(full, Math.max(share, SLOTS_PER_TURN));
+}
+
+function takeEntries(crawl: Crawl, lane: Lane, batch: number): Taken[] {
   const { state, frontier } = crawl;
-  const full = batchSize(state, lane);
-  // A short queue is shared between all of the lane's turns: one that took it whole could not fill the ceiling alone.
-  const turns = turnsWanted(state, lane);
-  const share = Math.ceil(nextInLine(crawl, lane, full * turns).length / turns);
-  const batch = Math.min(full, Math.max(share, SLOTS_PER_TURN));
   const taken: Taken[] = [];
   let requests = 0;
   while (requests < batch && taken.length - requests < MAX_SKIPS) {
@@ -131,7 +138,7 @@ export function claim(crawl: Crawl, origin: string, isQueueLate: boolean, now: n
   const isRobots = lane.isAudited && needsRobots(lane, now);
   if (isRobots) lane.robots.ceilingWhenAsked = lane.ladder.ceiling;
   const checks = !isRobots && hasProbesDue(state, lane) ? takeProbes(crawl) : null;
-  const taken = isRobots || checks ? [] : takeEntries(crawl, lane);
+  const taken = isRobots || checks ? [] : takeEntries(crawl, lane, leaseSize(crawl, lane, isQueueLate));
   const tasks = isRobots
     ? [robotsTask(crawl, lane)]
     : (checks ?? taken.map(({ entry, skip }) => toTask(state, entry, skip)));
