@@ -1,4 +1,5 @@
-export const figure = (count: number) => count.toLocaleString("en");
+// Many times faster than `toLocaleString`, which an analysis would call for most findings.
+export const figure: (count: number) => string = new Intl.NumberFormat("en").format;
 
 /** `agree(count, "is", "are")`. */
 export const agree = (count: number, one: string, many: string) => (count === 1 ? one : many);

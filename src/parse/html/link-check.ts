@@ -86,10 +86,11 @@ export class LinkCheck {
 
     const { url } = target;
     const since = FIRST_KINDS.has(kind) ? undefined : 2;
-    const isInternal = this.isInternal(url);
+    const isOwnOrigin = hasPrefix(url, this.root);
+    const isInternal = isOwnOrigin || this.isInternal(url);
     if (!isInternal && isPrivateHost(hostOf(url)) && !isTutorialLink(reference))
       noteFlaw(this.flaws, "privateLink", url, since);
-    this.checkForStaging(url);
+    if (!isOwnOrigin) this.checkForStaging(url);
     if (this.isSecure && url.startsWith("http:") && !NOT_LOADED.has(kind)) {
       if (kind !== "anchor") noteFlaw(this.flaws, kind === "form" ? "insecureForm" : "mixedContent", url, since);
       else if (isInternal) noteFlaw(this.flaws, "insecureLink", url);

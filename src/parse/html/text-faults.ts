@@ -83,10 +83,9 @@ const DEFAULT_PAGES: [what: string, title: RegExp, text: RegExp][] = [
 const around = (text: string, at: number) => quote(text.slice(Math.max(0, at - 20), at + 40));
 
 function findMojibake(title: string, text: string): string | undefined {
-  const inTitle = [...title.matchAll(MOJIBAKE)].some(([run]) => run !== "\ufffd");
-  if (inTitle) return quote(title);
-  const runs = [...text.matchAll(MOJIBAKE)];
-  return runs.length >= MIN_MOJIBAKE_RUNS ? around(text, runs[0]?.index ?? 0) : undefined;
+  if (title.match(MOJIBAKE)?.some((run) => run !== "\ufffd")) return quote(title);
+  const runs = text.match(MOJIBAKE) ?? [];
+  return runs.length >= MIN_MOJIBAKE_RUNS ? around(text, text.search(MOJIBAKE)) : undefined;
 }
 
 function findTemplateLeak(headline: string, prose: Prose, source: string, url: string): string | undefined {

@@ -1,10 +1,11 @@
 // htmlparser2's tokenizer says where each tag, attribute and piece of text lies, and this makes elements of them. Its
 // own parser would too, at a far higher cost, and with no bound on its work.
 import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
-import { Tokenizer, type TokenizerCallbacks } from "htmlparser2";
+import type { Tokenizer, TokenizerCallbacks } from "htmlparser2";
 import { ATTRIBUTE_NAMES, type Attributes } from "./attributes";
 import type { Namespace } from "./nesting";
 import { TAGS, type Tag, tagOf } from "./tags";
+import { SkippingTokenizer } from "./tokenizer";
 
 const NO_ATTRIBUTES: Attributes = {};
 const NO_TAG = tagOf("");
@@ -35,14 +36,20 @@ export interface Walk {
   closedParts: Set<string>;
 }
 
+interface OpenElement {
+  tag: Tag;
+  /** That of its content. */
+  namespace: Namespace;
+  depth: number;
+  outer: OpenElement | undefined;
+}
+
+const DOCUMENT: OpenElement = { tag: NO_TAG, namespace: "html", depth: 0, outer: undefined };
+
 class Walker implements TokenizerCallbacks {
   readonly walk: Walk = { isComplete: true, nodeCount: 0, leftOpen: [], closedParts: new Set() };
   readonly tokenizer: Tokenizer;
-  /** The open elements, outermost first, and the namespace around each. */
-  private readonly tags: Tag[] = [];
-  private readonly outerNamespaces: Namespace[] = [];
-  private innermost = NO_TAG;
-  private namespace: Namespace = "html";
+  private innermost = DOCUMENT;
   private work = 0;
   private nextAmpersand = -1;
   /** The start tag that is being read. */
@@ -59,11 +66,11 @@ class Walker implements TokenizerCallbacks {
     private readonly isXhtml: boolean,
   ) {
     // A tokenizer that need not look for entities runs through text and values much faster.
-    this.tokenizer = new Tokenizer({ decodeEntities: false, recognizeSelfClosing: isXhtml }, this);
+    this.tokenizer = new SkippingTokenizer({ decodeEntities: false, recognizeSelfClosing: isXhtml }, this);
   }
 
   isInForeignContext(): boolean {
-    return this.namespace !== "html";
+    return this.innermost.namespace !== "html";
   }
 
   onopentagname(start: number, end: number): void {
@@ -105,12 +112,12 @@ class Walker implements TokenizerCallbacks {
   }
 
   onclosetag(start: number, end: number): void {
-    const { tags } = this;
     const tag = this.tagAt(start, end);
     const { name } = tag;
-    const index = this.depthOf(name);
-    if (index >= 0) {
-      while (tags.length > index) this.close(tags.length > index + 1);
+    const element = this.findOpen(name);
+    if (element) {
+      while (this.innermost !== element) this.close(true);
+      this.close(false);
       if (name === "head" || name === "body" || name === "html") this.walk.closedParts.add(name);
     } else if (name === "p" || name === "br") {
       // A stray end tag of these two makes an empty element.
@@ -149,8 +156,11 @@ class Walker implements TokenizerCallbacks {
 
   onend(): void {
     // The visitor never hears of a start tag that the page broke off in.
-    this.walk.leftOpen = [...this.tags, this.tag].flatMap(({ name }) => name || []).reverse();
-    while (this.tags.length > 0) this.close(true);
+    if (this.tag !== NO_TAG) this.walk.leftOpen.push(this.tag.name);
+    while (this.innermost !== DOCUMENT) {
+      this.walk.leftOpen.push(this.innermost.tag.name);
+      this.close(true);
+    }
   }
 
   /** Asked in the order of the source, which is so searched only once. */
@@ -163,7 +173,7 @@ class Walker implements TokenizerCallbacks {
   }
 
   private isInRawText(): boolean {
-    return this.namespace === "html" && this.innermost.isRaw;
+    return this.innermost.tag.isRaw && !this.isInForeignContext();
   }
 
   private show(text: string): void {
@@ -173,48 +183,43 @@ class Walker implements TokenizerCallbacks {
 
   private tagAt(start: number, end: number): Tag {
     const tag = TAGS.at(this.source, start, end);
-    return tag.name === "image" && this.namespace === "html" ? IMG : tag;
+    return tag.name === "image" && !this.isInForeignContext() ? IMG : tag;
   }
 
-  /** How many elements are around the innermost of this name, or -1 if none is open. */
-  private depthOf(name: string): number {
-    let depth = this.tags.length - 1;
-    while (depth >= 0 && this.tags[depth]?.name !== name) depth--;
-    return depth;
+  private findOpen(name: string): OpenElement | undefined {
+    let element: OpenElement | undefined = this.innermost;
+    while (element && element.tag.name !== name) element = element.outer;
+    return element;
   }
 
   private endStartTag(isSelfClosing: boolean): void {
     const { tag } = this;
     this.tag = NO_TAG;
     // A form inside a form is no element.
-    if (tag.name !== "form" || this.depthOf("form") < 0) {
-      const { isVoid, ends, holds } = tag;
-      while (ends.length > 0 && ends.includes(this.innermost.name)) this.close(true);
+    if (tag.name !== "form" || !this.findOpen("form")) {
+      const { isVoid, ends } = tag;
+      while (ends.length > 0 && ends.includes(this.innermost.tag.name)) this.close(true);
       this.open(tag, this.attributes, this.isPlain);
-      this.namespace = holds ?? this.namespace;
       if (isVoid || (isSelfClosing && (this.isXhtml || this.isInForeignContext()))) this.close(true);
     }
     this.charge();
   }
 
   private open(tag: Tag, attributes: Attributes, isPlain: boolean): void {
+    const outer = this.innermost;
+    this.innermost = { tag, namespace: tag.holds ?? outer.namespace, depth: outer.depth + 1, outer };
     this.walk.nodeCount++;
-    this.tags.push(tag);
-    this.outerNamespaces.push(this.namespace);
-    this.innermost = tag;
     this.visitor.open(tag, attributes, isPlain);
   }
 
   private close(isImplied: boolean): void {
-    const { tags, innermost } = this;
-    tags.pop();
-    this.innermost = tags.at(-1) ?? NO_TAG;
-    this.namespace = this.outerNamespaces.pop() ?? "html";
-    this.visitor.close(innermost, isImplied);
+    const { tag, outer = DOCUMENT } = this.innermost;
+    this.innermost = outer;
+    this.visitor.close(tag, isImplied);
   }
 
   private charge(): void {
-    this.work += this.tags.length;
+    this.work += this.innermost.depth;
     if (this.work <= MAX_WORK && !this.visitor.isFull) return;
     this.walk.isComplete = false;
     this.tokenizer.pause();

@@ -13,8 +13,10 @@ const BANDS = 16;
 const BINS_PER_BAND = 12;
 const EMPTY_BAND = EMPTY_BIN.repeat(BINS_PER_BAND);
 
+const EMPTY_BINS = Array.from({ length: BINS }, () => UNFILLED);
+
 export class SketchBuilder {
-  private readonly least: number[] = new Array(BINS).fill(UNFILLED);
+  private readonly least = EMPTY_BINS.slice();
 
   add(runHash: number): void {
     const bin = runHash >>> 24;
@@ -23,7 +25,10 @@ export class SketchBuilder {
   }
 
   toString(): string {
-    return this.least.map((rest) => (rest === UNFILLED ? EMPTY_BIN : DIGITS[rest & 63])).join("");
+    const codes = this.least.map((rest) =>
+      rest === UNFILLED ? EMPTY_BIN.charCodeAt(0) : DIGITS.charCodeAt(rest & 63),
+    );
+    return String.fromCharCode(...codes);
   }
 }
 
