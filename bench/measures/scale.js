@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { checkStored, NO_CAP } from "../rig/andante.js";
 import { workerdCpuMs } from "../rig/cpu.js";
-import { megabytes, whole } from "../rig/figures.js";
+import { median, megabytes, repeat, whole } from "../rig/figures.js";
 import { watchHeap, withInspector } from "../rig/inspector.js";
 import { shop, smallPage } from "../rig/shop.js";
 import { now, openSite } from "../rig/site.js";
@@ -90,13 +90,14 @@ export async function* measure(plan) {
   const [small, large] = [plan.pages(10_000), plan.pages(1_000_000)];
   const runAt = (size) =>
     withInspector((andante, send) => crawlUseAndDelete(andante, send, size), { entry: "weighed.js" });
-  const [smallRun, largeRun] = [await runAt(small), await runAt(large)];
+  const smallRuns = await repeat(plan.rounds, () => runAt(small));
+  const largeRun = await runAt(large);
   for (const [name, cost] of largeRun.phases) {
     const isMet = cost.heapBytes < GOAL_HEAP_BYTES;
     yield { label: `${name} ${whole(large)} pages`, figure: describe(cost), goal: "heap under 96 MB", isMet };
   }
   for (const { name, of, show } of COSTS) {
-    const [before, after] = [of(smallRun) / small, of(largeRun) / large];
+    const [before, after] = [median(smallRuns.map(of)) / small, of(largeRun) / large];
     yield {
       label: `${name} for each page, at ${whole(large)} over ${whole(small)}`,
       figure: `${(after / before).toFixed(2)} (${show(after)} over ${show(before)})`,
