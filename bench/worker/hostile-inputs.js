@@ -71,6 +71,7 @@ export const HOSTILE_INPUTS = [
     "unclosed tags": (bytes) => page(repeated("<div>", bytes)),
     "stray close tags, deep down": (bytes) => page("<div>".repeat(500) + repeated("</b>", bytes)),
     "one tag of attributes": (bytes) => page(`<a ${numbered((index) => `a${index}=1 `, bytes)}>`),
+    "long names, all different": (bytes) => page(numbered((index) => `<p ${`${index}`.padEnd(32, "_")}>`, bytes)),
     "distinct links": (bytes) => page(numbered((index) => `<a href="../${index}">${"word ".repeat(18)}</a>`, bytes)),
     "entities in a title": (bytes) => page(`<title>${repeated("&amp;&#x41;&no", bytes)}`),
     "one srcset": (bytes) => page(`<img srcset="${repeated(",a", bytes)}">`),

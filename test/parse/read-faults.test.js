@@ -27,6 +27,9 @@ describe("a page with a script", () => {
     ],
     ["a menu that is not marked as one", `<div>${menu}</div><div id="root"></div>`],
     ["a cookie notice", `<div id="root"></div><div>${words(30)}</div>`],
+    ["a long notice before its mount point", `<div>${words(60)}</div><div id="root"><main><svg></svg></main></div>`],
+    ["a long notice before its component", `<p>${words(60)}</p><shop-page><main><h1>Shoes</h1></main></shop-page>`],
+    ["49 words beside its mount point", `<main><p>${words(49)}</p><div id="root"></div></main>`],
     ["an empty <main>", `<nav>${menu}</nav><main></main>`],
     ["a mount point of any name", '<header><a href="/">Shop</a></header><div id="storefront"></div>'],
     ["a custom element", "<shop-app></shop-app>"],
@@ -39,6 +42,7 @@ describe("a page with a script", () => {
 
   it.each([
     ["one sentence", "<p>Back soon.</p>"],
+    ["50 words beside a mount point", `<main><p>${words(50)}</p><div id="root"></div></main>`],
     ["a sentence about loading", "<p>The loading bay is open from nine.</p>"],
     ["an ellipsis", "<h1>Coming soon...</h1>"],
     [

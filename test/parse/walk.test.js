@@ -1,6 +1,7 @@
 import fc from "fast-check";
-import { Parser } from "htmlparser2";
+import { Parser, Tokenizer } from "htmlparser2";
 import { expect, it } from "vitest";
+import { Markup } from "../../src/parse/html/markup";
 import { walk } from "../../src/parse/html/walk";
 
 const NAMES =
@@ -60,4 +61,44 @@ it("keeps names apart on a page that has thousands of them", () => {
   const own = recorder();
   walk(names.map((each) => `<${each}></${each}>`).join(""), visitorOf(own), false);
   expect(own.events.flatMap(({ open }) => open ?? [])).toEqual(names.map((each) => each.toLowerCase()));
+});
+
+it("replaces a method that htmlparser2's tokenizer still has", () => {
+  expect(Tokenizer.prototype.fastForwardTo).toBeTypeOf("function");
+});
+
+it("gathers the same from plain elements as if every reader had seen them", () => {
+  const names = fc.constantFrom(..."a b div h2 li p pre span td button form img main".split(" "));
+  const attributes = fc.subarray(
+    [
+      ...["class=nav", "href=/a", "rel=nofollow", "target=_blank", "title=Tea", "data-src=/a.png", "data-nosnippet"],
+      ...["id=px-captcha", "name=top", "style=background:url(/b.png)", "aria-label=Cups", "itemscope", "hidden"],
+    ],
+    { maxLength: 3 },
+  );
+  const tag = fc.tuple(names, attributes).map(([element, some]) => `<${element} ${some.join(" ")} >`);
+  const soup = fc.array(
+    fc.oneof(
+      tag,
+      names.map((each) => `</${each}>`),
+      fc.constant("word "),
+    ),
+    { size: "medium" },
+  );
+
+  function gather(source, keepsPlain) {
+    const markup = new Markup(false);
+    const visitor = {
+      open: (element, given, isPlain) => markup.open(element, given, isPlain && keepsPlain),
+      text: (text) => markup.text(text),
+      close: (element, isImplied) => markup.close(element, isImplied),
+    };
+    walk(source, visitor, false);
+    markup.finish();
+    return markup;
+  }
+  const property = fc.property(soup, (pieces) => {
+    expect(gather(pieces.join(""), true)).toEqual(gather(pieces.join(""), false));
+  });
+  fc.assert(property, { seed: 16, numRuns: 300 });
 });

@@ -47,8 +47,8 @@ export class Markup implements Visitor {
   private readonly images = new ImageReader(this.flaws);
   elementCount = 0;
   private region = 0;
-  /** Some text has come since a block last began or ended. The first block is taken to end some. */
-  private isInWord = true;
+  /** The readers have been told of a break between words, and no text has come since. */
+  private isAtBreak = false;
   private readonly outerRegions: number[] = [];
   private readonly streamed = new StreamedParts();
   /** The open element whose text is not shown, but is wanted. */
@@ -81,7 +81,7 @@ export class Markup implements Visitor {
       this.prose.open(name, region);
     }
     this.anchors.open(name, attributes, region, depth);
-    // Most elements are plain, and of no concern to the other readers.
+    // Most elements are plain. A reader below that needs one must take it off the lists in tags.ts or attributes.ts.
     if (isPlain) return;
 
     if (attributes.id) this.ids.add(attributes.id);
@@ -151,8 +151,8 @@ export class Markup implements Visitor {
   }
 
   private endWord(): void {
-    if (!this.isInWord) return;
-    this.isInWord = false;
+    if (this.isAtBreak) return;
+    this.isAtBreak = true;
     this.content.endWord();
     this.prose.endWord();
     this.shell.endWord();
@@ -161,7 +161,7 @@ export class Markup implements Visitor {
 
   /** Text that can name a link or a button. */
   private nameText(text: string): void {
-    this.isInWord = true;
+    this.isAtBreak = false;
     this.anchors.text(text);
     this.forms.text(text);
   }

@@ -3,7 +3,7 @@
 
 const ASCII = 128;
 const MAX_BRANCHES = 2000;
-const MAX_KEPT_CHARS = 32;
+const KEPT_NAME = /^[!-~]{1,32}$/;
 
 class Branch<Entry> {
   readonly next: (Branch<Entry> | undefined)[] = new Array(ASCII).fill(undefined);
@@ -27,9 +27,13 @@ export class NameTable<Entry> {
     return branch?.entry ?? this.learn(source.slice(start, end));
   }
 
-  private learn(written: string): Entry {
-    if (written.length > MAX_KEPT_CHARS || /[^!-~]/.test(written)) return this.describe(written.toLowerCase());
+  /** Call between pages. Within one, a full table learns no more, or a hostile page could have it built over and over. */
+  makeRoom(): void {
     if (this.branches > MAX_BRANCHES) [this.root, this.branches] = [new Branch(), 0];
+  }
+
+  private learn(written: string): Entry {
+    if (this.branches > MAX_BRANCHES || !KEPT_NAME.test(written)) return this.describe(written.toLowerCase());
     let branch = this.root;
     for (let index = 0; index < written.length; index++) {
       const code = written.charCodeAt(index);

@@ -228,6 +228,8 @@ class Walker implements TokenizerCallbacks {
 
 /** Shows the visitor each element and piece of text, with names in lower case and entities decoded. */
 export function walk(source: string, visitor: Visitor, isXhtml: boolean): Walk {
+  TAGS.makeRoom();
+  ATTRIBUTE_NAMES.makeRoom();
   const walker = new Walker(source, visitor, isXhtml);
   walker.tokenizer.write(source);
   walker.tokenizer.end();

@@ -28,7 +28,6 @@ const PLACEHOLDER = new RegExp(
 const MAX_PLACEHOLDER_WORDS = 20;
 /** Beside an empty mount point, so many words are a cookie notice rather than the page. */
 const MAX_STRAY_WORDS = 50;
-const MAX_STRAY_CHARS = 8000;
 /** Under a heading, so many make a page. */
 const MIN_PAGE_WORDS = 5;
 
@@ -43,9 +42,10 @@ const isComponent = (name: string, attributes: Attributes) =>
 /** What stands in the part of the page that should hold its content. */
 class Holdings {
   readonly text = new Caption(0);
-  /** The words outside headings and menus. */
-  readonly prose = new Words(MAX_STRAY_WORDS);
-  private proseChars = 0;
+  /** The text outside headings and menus. */
+  readonly prose = new Caption(0);
+  /** Those of it that are in `<main>`. Any that came before may yet turn out to be a notice. */
+  readonly mainWords = new Words(MAX_STRAY_WORDS);
   hasHeading = false;
   hasLink = false;
   hasMedia = false;
@@ -58,14 +58,9 @@ class Holdings {
   /** Some text is outside such elements, or in a shadow root that the server made. */
   hasOwnText = false;
 
-  addProse(text: string): void {
-    this.proseChars += this.proseChars > 0 ? text.length : text.trimStart().length;
-    this.prose.add(text);
-  }
-
-  /** No shell holds this much, so the rest of the page need not be looked at. */
+  /** No shell holds this much, so nothing more need be noted. */
   get isPage(): boolean {
-    return this.prose.isFull || this.proseChars >= MAX_STRAY_CHARS;
+    return this.mainWords.isFull || this.prose.isFull;
   }
 }
 
@@ -114,15 +109,17 @@ export class ShellReader {
         this.content.hasOwnText = !this.openComponent || (region & SHADOW) !== 0;
       }
       if (region & HEADING) this.content.hasHeading = true;
-      else if (this.hasMain || !(region & LINK)) this.content.addProse(text);
+      else if (this.hasMain || !(region & LINK)) this.content.prose.add(text);
+      if (this.hasMain && !(region & HEADING)) this.content.mainWords.add(text);
     }
   }
 
   endWord(): void {
     this.openMount?.caption.add(" ");
     if (this.content.isPage) return;
-    this.content.prose.endWord();
+    this.content.prose.add(" ");
     this.content.text.add(" ");
+    this.content.mainWords.endWord();
   }
 
   close(depth: number): void {
@@ -141,12 +138,12 @@ export class ShellReader {
 
   private findEmptyElement(): string | undefined {
     const { text, prose, hasHeading, hasLink, hasMedia, mount, hole, component, hasOwnText } = this.content;
-    prose.endWord();
     if (!this.hasScript || this.content.isPage) return undefined;
-    if (mount) return hasHeading && prose.count >= MIN_PAGE_WORDS ? undefined : quote(mount);
+    if (mount)
+      return countWords(prose.read()) < (hasHeading ? MIN_PAGE_WORDS : MAX_STRAY_WORDS) ? quote(mount) : undefined;
     const shown = text.read();
     // A heading alone, or a few words alone, is what a component is handed for its slot.
-    const isLabel = prose.count < (hasHeading ? 1 : MIN_PAGE_WORDS);
+    const isLabel = countWords(prose.read()) < (hasHeading ? 1 : MIN_PAGE_WORDS);
     if (component && isLabel && !hasOwnText && !hasLink && !hasMedia) return quote(component);
     if (hasLink || !isPlaceholder(shown)) return undefined;
     // A page may be all header, or all picture. It then has no room left for a script to fill.
