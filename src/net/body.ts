@@ -11,15 +11,20 @@ interface Reader {
 const BLOCK_BYTES = 64 * 1024;
 
 /** workerd's own reader gives 4 KB at a time, and each read is a trip through its event loop. */
-function blockReader(stream: ReadableStream<Uint8Array>): Reader {
+function blockReader(stream: ReadableStream<Uint8Array>, maxBytes: number): Reader {
   const reader = stream.getReader({ mode: "byob" });
-  let room = BLOCK_BYTES;
+  // One byte more than is wanted shows that a body is too large.
+  let wanted = maxBytes + 1;
+  let hasEnded = false;
   return {
     async read() {
+      // A short block is the last. The read after it only tells whether the body ended or broke off, so it needs no room.
+      const room = hasEnded ? 1 : Math.min(BLOCK_BYTES, wanted);
       const { value } = await reader.readAtLeast(room, new Uint8Array(room));
-      // After a short block, one more read tells whether the body ended or broke off.
-      room = value?.length === room ? BLOCK_BYTES : 1;
-      return { value: value?.length ? value : undefined };
+      if (!value?.length) return {};
+      wanted -= value.length;
+      hasEnded = value.length < room;
+      return { value };
     },
     cancel: () => reader.cancel(),
   };
@@ -45,7 +50,7 @@ export class BoundedBody {
 
   /** Far fewer pieces, which is faster. But a body that breaks off loses all that came after the last whole block. */
   blocks(maxBytes: number): AsyncGenerator<Uint8Array> {
-    return this.readFrom(this.stream && blockReader(this.stream), maxBytes);
+    return this.readFrom(this.stream && blockReader(this.stream, maxBytes), maxBytes);
   }
 
   async bytes(maxBytes: number): Promise<Uint8Array> {

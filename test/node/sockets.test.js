@@ -1,5 +1,6 @@
 // What only real sockets show: host names, codings, and answers that break off. Every request of the Worker, whatever
 // its host, goes to one server on loopback.
+import { randomBytes } from "node:crypto";
 import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
 import { beforeAll, describe, expect, it } from "vitest";
 import { listen } from "./kit/sites";
@@ -61,6 +62,9 @@ describe.concurrent("a site on both www and the bare host", () => {
 
 const SHELF = page("Shelf", ["/tea"]);
 const packed = (coding, body) => () => ({ body, headers: { "content-encoding": coding } });
+/** The shelf, with its link past the first `bytes` of text that packs badly. */
+const longShelf = (bytes) => SHELF.replace("<p>", `<p>${randomBytes(bytes).toString("base64").slice(0, bytes)} `);
+const BLOCK = 65_536;
 const half = (bytes) => bytes.subarray(0, bytes.length / 2);
 
 /** Writes to the socket itself, and closes it. */
@@ -90,6 +94,9 @@ describe.concurrent("a page", () => {
   it.each([
     ["in gzip", packed("gzip", gzipSync(SHELF))],
     ["in brotli", packed("br", brotliCompressSync(SHELF))],
+    ["of exactly one block", () => ({ body: longShelf(BLOCK - SHELF.length - 1) })],
+    ["of several blocks in gzip", packed("gzip", gzipSync(longShelf(3 * BLOCK)))],
+    ["of several blocks in brotli", packed("br", brotliCompressSync(longShelf(3 * BLOCK)))],
     ["under a coding that means nothing", packed("UTF-8", SHELF)],
     ["that ends with its connection", raw("connection: close", SHELF)],
   ])("%s is read", async (_, respond) => {
@@ -106,6 +113,9 @@ describe.concurrent("a page", () => {
     ["in half its brotli", packed("br", half(brotliCompressSync(SHELF))), "broken_off"],
     ["that is not the gzip it claims", packed("gzip", SHELF), "broken_off"],
     ["shorter than its length", raw("content-length: 5000", "<title>Shelf</title>"), "broken_off"],
+    ["cut after a whole block", raw(`content-length: ${2 * BLOCK}`, SHELF.padEnd(BLOCK)), "broken_off"],
+    ["in several blocks of half its gzip", packed("gzip", half(gzipSync(SHELF + longShelf(5 * BLOCK)))), "broken_off"],
+    ["that is cut just past 5 MB", raw("content-length: 6000000", SHELF.padEnd(80 * BLOCK + 1000)), "over_limit"],
     ["without its last chunk", raw("transfer-encoding: chunked", "14\r\n<title>Shelf</title>\r\n"), "broken_off"],
     ["cut with its connection", raw("connection: close", SHELF.slice(0, 110)), "broken_off"],
   ])("%s is unread", async (_, respond, reason) => {
