@@ -13,8 +13,8 @@ const HOURLY = "0 * * * *";
 
 type Task = (env: Env, now: number) => Promise<unknown>;
 
-const everyMinute: Task[] = [
-  (env) => beat(env, "minute"),
+const everyMinute: Record<string, Task> = {
+  heartbeat: (env) => beat(env, "minute"),
   reviveCrawls,
   reviveAnalyses,
   reviveDeletions,
@@ -23,12 +23,16 @@ const everyMinute: Task[] = [
   sendDueMessages,
   startDueRuns,
   reportSiteTrouble,
-];
-const everyHour: Task[] = [(env) => beat(env, "hour"), startIndexNowHour, reviveSearchPruning];
+};
+const everyHour: Record<string, Task> = {
+  heartbeat: (env) => beat(env, "hour"),
+  startIndexNowHour,
+  reviveSearchPruning,
+};
 
 /** One task's failure does not keep the others from running. */
 export async function runTrigger({ cron, scheduledTime }: ScheduledController, env: Env): Promise<void> {
-  for (const task of cron === HOURLY ? everyHour : everyMinute) {
-    await task(env, scheduledTime).catch((error) => console.error(`${task.name || "heartbeat"} failed`, error));
+  for (const [name, task] of Object.entries(cron === HOURLY ? everyHour : everyMinute)) {
+    await task(env, scheduledTime).catch((error) => console.error(`${name} failed`, error));
   }
 }

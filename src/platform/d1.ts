@@ -28,7 +28,7 @@ export function jsonArrays(rows: Iterable<unknown>): string[] {
 }
 
 /**
- * The same as `json_each(parameter)`, for rows with many columns. That writes a row out as text anew for each mention
- * of `value`, and the OFFSET keeps SQLite from merging this subquery, which mentions it once, into the query around it.
+ * In place of `json_each(parameter)`, for rows with many columns. SQLite writes a row out as text for each mention of
+ * `value`. This subquery mentions it once, and its OFFSET keeps SQLite from merging it into the query around it.
  */
 export const wideRows = (parameter: string) => `(SELECT value FROM json_each(${parameter}) LIMIT -1 OFFSET 0)`;

@@ -78,7 +78,7 @@ interface Taken {
 
 /**
  * A short queue is shared between all of the lane's turns: one that took it whole could not fill the ceiling alone.
- * Half is left for the next turns, to work on while these store the links that refill it, unless they would come late.
+ * They leave half, which keeps the next turns busy while new links are stored. With `isQueueLate`, those would come too late.
  */
 function leaseSize(crawl: Crawl, lane: Lane, isQueueLate: boolean): number {
   const full = batchSize(crawl.state, lane);
