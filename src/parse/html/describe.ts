@@ -12,6 +12,7 @@ import type { ContentFacts } from "./readers/content";
 import type { SearchForm } from "./readers/forms";
 import type { MetadataFacts } from "./readers/metadata";
 import type { ShellFacts } from "./readers/shell";
+import { keepShapes } from "./shapes";
 import { findTextFaults, type TextFaults } from "./text-faults";
 import { findTextTraits, type TextTraits } from "./text-traits";
 
@@ -76,6 +77,7 @@ export function describePage(
     if (isWanted) check.add({ href, kind, position: "head" });
   }
   check.finish();
+  keepShapes(check, source);
   if (forms.hasPassword && url.startsWith("http:")) noteFlaw(flaws, "insecureForm", "a password field");
 
   const said = { ...metadata.finish(), ...markup.content.finish() };

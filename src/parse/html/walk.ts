@@ -4,6 +4,7 @@ import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
 import type { Tokenizer, TokenizerCallbacks } from "htmlparser2";
 import { ATTRIBUTE_NAMES, type Attributes } from "./attributes";
 import type { Namespace } from "./nesting";
+import { keepShapes } from "./shapes";
 import { TAGS, type Tag, tagOf } from "./tags";
 import { SkippingTokenizer } from "./tokenizer";
 
@@ -233,5 +234,6 @@ export function walk(source: string, visitor: Visitor, isXhtml: boolean): Walk {
   const walker = new Walker(source, visitor, isXhtml);
   walker.tokenizer.write(source);
   walker.tokenizer.end();
+  keepShapes(walker, source);
   return walker.walk;
 }
