@@ -51,5 +51,8 @@ export async function readWhole(body: BoundedBody, maxBytes: number, place: Larg
     if (!(await place.growTo(body.size, until))) return null;
     waitedMs += Date.now() - askedAt;
   }
-  return { bytes: joinChunks(chunks), waitedMs };
+  const bytes = joinChunks(chunks);
+  // Large pages can come faster than the collector frees their blocks.
+  if (place.isHuge) for (const { buffer } of chunks) (buffer as ArrayBuffer).transfer(0);
+  return { bytes, waitedMs };
 }
