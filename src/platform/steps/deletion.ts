@@ -33,6 +33,8 @@ export async function deleteSome(db: D1Database, deletions: Deletion[], budget: 
     // Only a table that one call could not empty ends the step, so a small deletion takes one job.
     if (next === current && budget.isSpent) return false;
     current = next;
+    // Locally D1 shares the Worker's thread, and calls back to back would keep every crawl's permits waiting.
+    await scheduler.wait(0);
   }
   return true;
 }
